@@ -383,7 +383,8 @@ typedef struct ThrongPathDef {
     bool loop;
 } ThrongPathDef;
 
-/* An agent whose tier is AUTO is in the mid tier near a focus, and in the background away from all of them. */
+/* An agent whose tier is AUTO is in the mid tier near a focus, and in the background away from all of them. While
+ * both distances are -1, the nearest 2,000 are in the mid tier too, however far off. */
 typedef struct ThrongTiersDef {
     uint32_t size;
     double promote, demote;    /* distances from a focus; -1, the default, is 12 m in and half as far again out */

@@ -14,7 +14,7 @@ local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
 
 ---@class throng.Tiers
----@field promote? number nearer a focus than this, an agent joins the mid tier; 12 m
+---@field promote? number nearer a focus than this, an agent joins the mid tier; 12 m, and the nearest 2,000 too
 ---@field demote? number farther from all than this, it joins the background; half as far again
 ---@field max_hero? integer
 ---@field max_mid? integer

@@ -10,7 +10,12 @@
 #include "crowd/tiers/tiers.h"
 #include "motion/background/renewal.h"
 
+static const float AWAY = 25;         /* m from a player, at which somebody may appear unnoticed */
+static const float FAR_ENOUGH = 0.8F; /* of the farthest, so that a small place is still used over its width */
+
 enum {
+    TRIES_FOR_DISTANCE = 32,
+    OPENING_TICKS = 3 * THRONG_TICKS_PER_SECOND,
     MOST_MISSES = 8,                          /* in a row, before a place counts as full for now */
     MOST_WAITED = 5 * THRONG_TICKS_PER_SECOND /* for enough agents to leave that a whole group can replace them */
 };
@@ -94,6 +99,41 @@ static int32_t place_companions(Population *population, const SpawnBatch *batch,
     return placed;
 }
 
+/* The foci say where the players are, and without any the bodies do. */
+static float distance_to_players(const Crowd *crowd, Vec2 spot)
+{
+    float least = tiers_focus_distance(&crowd->tiers, spot);
+    for (int32_t i = 0; !crowd->tiers.focus_bits && i < crowd->bodies.count; i++)
+        least = min_float(least, vec_distance(crowd_position(crowd, crowd->bodies.items[i].slot), spot));
+    return least;
+}
+
+/* Swaps a free spot for one that is away from the players, or else about as far from them as the place allows. */
+static Vec2 spot_away_from_players(Placement *placement, float radius, Vec2 spot)
+{
+    Vec2 spots[TRIES_FOR_DISTANCE];
+    float distances[TRIES_FOR_DISTANCE];
+    float farthest = 0;
+    int32_t count = 0;
+    do {
+        spots[count] = spot;
+        distances[count] = distance_to_players(placement->crowd, spot);
+        if (distances[count] >= AWAY) return spot;
+        farthest = max_float(farthest, distances[count++]);
+    } while (count < TRIES_FOR_DISTANCE && placement_next(placement, radius, &spot) == PLACEMENT_FREE);
+    int32_t chosen = 0;
+    while (chosen + 1 < count && distances[chosen] < FAR_ENOUGH * farthest) chosen++;
+    return spots[chosen];
+}
+
+/* A burst, a prefill and the first few seconds set a scene, and fill their whole place. */
+static bool has_set_its_scene(const Spawner *spawner)
+{
+    const SpawnerProgress *progress = &spawner->progress;
+    return !spawner->burst &&
+           (progress->filled || (!spawner->prefill && progress->age - spawner->after_ticks > OPENING_TICKS));
+}
+
 /* At least `count` if there is room, and no more than `most`: a group comes whole, whatever the rate says. */
 static int32_t place_all(Population *population, Spawner *spawner, const SpawnBatch *batch, int32_t count, int32_t most)
 {
@@ -103,6 +143,7 @@ static int32_t place_all(Population *population, Spawner *spawner, const SpawnBa
     const uint64_t seed = hash_mix(hash_mix(crowd->seed, spawner->name->hash), (uint64_t)crowd->tick);
     Placement placement = placement_begin(crowd, place, batch->profile, count, spawn_widest_radius(batch), seed);
     placement_expect_many(&placement, count, largest_group(spawner), spawn_widest_radius(batch), batch->tier);
+    const bool keeps_away = placement.region && has_set_its_scene(spawner);
     int32_t placed = 0;
     for (int32_t misses = 0; placed < count && misses < MOST_MISSES;) {
         Vec2 spot;
@@ -110,6 +151,7 @@ static int32_t place_all(Population *population, Spawner *spawner, const SpawnBa
         if (result == PLACEMENT_NONE) break;
         misses = result == PLACEMENT_FREE ? 0 : misses + 1;
         if (misses) continue;
+        if (keeps_away) spot = spot_away_from_players(&placement, spawn_next_radius(crowd, batch), spot);
         const int32_t drawn = flight_flies(&batch->profile->traits.flight) ? 1 : next_group_size(crowd, spawner);
         const int32_t size = min_int(drawn, most - placed);
         const int32_t leader = spawn_one(population, batch, spot);

@@ -19,6 +19,7 @@ enum { LEAST_CELL_METRES = 16, MOST_CELLS_ACROSS = 256 };
  * renewals; and above those the tick that it began on. */
 enum { TURN_BITS = 8, LONG_SEGMENT = 1 << TURN_BITS, TICK_SHIFT = TURN_BITS + 1 };
 enum { TURN_STEPS = 127 }; /* to a half turn, and the number for none */
+enum { TURN_TICKS = 10 };  /* that a turn takes, even where the next segment takes it over */
 
 /* Both records are eight words, so that a kernel can turn eight of them into columns, and moving one is cheap. */
 typedef union BackgroundSegment {
@@ -193,6 +194,18 @@ static inline float seconds_walked(const Background *background, const Backgroun
 static inline Vec2 segment_position(const Background *background, const BackgroundSegment *segment, int64_t tick)
 {
     return vec_along(segment->origin, segment->velocity, seconds_walked(background, segment, tick));
+}
+
+/* The part of a timing that holds a turn, of -pi to pi. */
+static inline uint32_t timing_of_turn(float turn) { return (uint32_t)(turn * (TURN_STEPS / PI) + (TURN_STEPS + 0.5F)); }
+
+/* As far as it has turned. */
+static inline float segment_heading(const BackgroundSegment *segment, int64_t tick)
+{
+    const int32_t left = TURN_TICKS - segment_age(segment, tick);
+    if (left <= 0) return segment->heading;
+    const int32_t steps = (int32_t)(segment->timing % LONG_SEGMENT) - TURN_STEPS;
+    return angle_wrap(segment->heading - (float)(steps * left) * (PI / TURN_STEPS / TURN_TICKS));
 }
 
 typedef struct Subcell {

@@ -23,7 +23,7 @@ typedef struct SavedEntry {
     BackgroundSegment segment;
 } SavedEntry;
 
-/* The state has the velocity and the heading. */
+/* The state has the velocity. */
 static const Saved ENTRY[] = {
     SAVED(SavedEntry, agent.slot),
     SAVED_IN(SavedEntry, agent.speed, 0, 200),
@@ -31,6 +31,7 @@ static const Saved ENTRY[] = {
     SAVED(SavedEntry, agent.review),
     SAVED_POINT(SavedEntry, segment.origin),
     SAVED_IN(SavedEntry, segment.stride, -1e8, 1e8),
+    SAVED_IN(SavedEntry, segment.heading, -1e3, 1e3),
     SAVED_IN(SavedEntry, segment.offset_error, -1e3, 1e3),
     SAVED(SavedEntry, segment.timing),
 };
@@ -81,7 +82,6 @@ static void put_back(Archive *archive, Crowd *crowd, SavedEntry *entry, const Sa
     const Agent *agent = agent_to_store(archive, crowd, slot);
     if (!agent) return;
     const Vec2 velocity = entry->segment.velocity = saved[slot - 1].motion.velocity;
-    entry->segment.heading = saved[slot - 1].motion.heading;
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         max_float(fabsf(velocity.x), fabsf(velocity.y)) <= MOST_SEGMENT_SPEED &&
         (entry->agent.field == NO_FIELD || entry->agent.field == agent->order.field))

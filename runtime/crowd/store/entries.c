@@ -18,8 +18,8 @@ AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
     const Background *background = &crowd->background;
     const BackgroundSegment *segment = segment_at(background, entry);
     const float walked = vec_length(segment->velocity) * seconds_walked(background, segment, crowd->tick);
-    return (AgentMotion){segment_position(background, segment, crowd->tick), segment->velocity, segment->heading,
-                         stride_advance(segment->stride, walked)};
+    return (AgentMotion){segment_position(background, segment, crowd->tick), segment->velocity,
+                         segment_heading(segment, crowd->tick), stride_advance(segment->stride, walked)};
 }
 
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)
@@ -44,13 +44,14 @@ void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Agent *agent = &crowd->agents[slot];
     const Vec2 velocity = crowd->tiers.frozen[THRONG_TIER_BACKGROUND] ? vec(0, 0) : motion->velocity;
+    const float heading = vec_dot(velocity, velocity) > REST_SPEED * REST_SPEED ? vec_angle(velocity) : motion->heading;
     const BackgroundSegment segment = {
         .origin = motion->position,
         .velocity = segment_clear_velocity(crowd->level, motion->position, vec_limit(velocity, agent_speed(agent)),
                                            agent_radius(agent), background_seconds(&crowd->background)),
         .stride = motion->stride,
-        .heading = motion->heading,
-        .timing = timing_of(crowd->tick) | TURN_STEPS,
+        .heading = heading,
+        .timing = timing_of(crowd->tick) | timing_of_turn(angle_wrap(heading - motion->heading)),
     };
     const BackgroundAgent background_agent = {
         .slot = slot,

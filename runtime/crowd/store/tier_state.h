@@ -14,6 +14,9 @@ typedef struct QuestPin {
 
 typedef struct Tiers {
     float promote, demote; /* m */
+    /* So many of the nearest are in the mid tier however far off they are; 0 if the scene gives distances. */
+    int32_t nearest;
+    float nearest_promote, nearest_demote; /* m that this came to at the last review; infinite for a small crowd */
     int32_t max_hero, max_mid;
     int32_t hero_ticks, mid_ticks; /* between two decisions */
 

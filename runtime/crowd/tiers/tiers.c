@@ -13,6 +13,7 @@ static const float HYSTERESIS_SHARE = 0.33F;
 static const float LEAST_HYSTERESIS = 4;
 static const float REMOTE = 20; /* m beyond the reach of the mid tier */
 static const float RECOVERY = 1.02F;
+static const float FARTHEST = 4 * THRONG_MAX_LEVEL_METERS; /* m that anybody can be from a focus */
 
 enum {
     REVIEW_TICKS = 2 * STEER_TICKS,
@@ -28,8 +29,22 @@ float tiers_focus_distance(const Tiers *tiers, Vec2 point)
     return sqrtf(least);
 }
 
-static float promote_reach(const Tiers *tiers) { return min_float(tiers->promote, 0.9F * tiers->shed_reach); }
-static float demote_reach(const Tiers *tiers) { return min_float(tiers->demote, tiers->shed_reach); }
+static float promote_reach(const Tiers *tiers)
+{
+    return min_float(tiers_promote_distance(tiers), 0.9F * tiers->shed_reach);
+}
+static float demote_reach(const Tiers *tiers) { return min_float(tiers_demote_distance(tiers), tiers->shed_reach); }
+
+/* Hysteresis for `nearest`: whoever is in the mid tier stays while among this many. */
+static int32_t nearest_kept(const Tiers *tiers) { return tiers->nearest + tiers->nearest / 8; }
+
+void tiers_set_nearest(Tiers *tiers, int32_t nearest)
+{
+    if (tiers->nearest == nearest) return;
+    tiers->nearest = nearest;
+    tiers->nearest_promote = tiers->nearest_demote = nearest ? INFINITY : 0;
+    tiers->review_due = true;
+}
 
 /* How many auto agents the mid tier can hold. */
 static int32_t mid_capacity(const Tiers *tiers)
@@ -49,15 +64,19 @@ ThrongTier tier_at_spawn(const Crowd *crowd, ThrongTier wanted, Vec2 at)
 {
     const Tiers *tiers = &crowd->tiers;
     if (wanted != THRONG_TIER_AUTO) return wanted;
-    const bool near = !tiers->focus_bits || tiers_focus_distance(tiers, at) <= promote_reach(tiers);
+    const float distance = tiers->focus_bits ? tiers_focus_distance(tiers, at) : 0;
+    /* Many newcomers make the last review's distances too long. */
+    const bool among_nearest = tiers->counts[THRONG_TIER_MID] < nearest_kept(tiers);
+    const bool near = distance <= promote_reach(tiers) && (distance <= tiers->promote || among_nearest);
     return near && tiers_mid_vacancies(tiers) > 0 ? THRONG_TIER_MID : THRONG_TIER_BACKGROUND;
 }
 
 bool tiers_is_remote(const Crowd *crowd, const Agent *agent, Vec2 at)
 {
     const Tiers *tiers = &crowd->tiers;
+    const float reach = isfinite(tiers->nearest_demote) ? tiers_demote_distance(tiers) : tiers->demote;
     return agent->tier == THRONG_TIER_BACKGROUND && tiers->focus_bits &&
-           tiers_focus_distance(tiers, at) > tiers->demote + REMOTE;
+           tiers_focus_distance(tiers, at) > reach + REMOTE;
 }
 
 static int32_t slot_of(uint64_t key) { return (int32_t)(key % CANDIDATE); }
@@ -113,8 +132,8 @@ static void demote_out_of_reach(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     tiers->keys.count = 0;
-    if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
     const float reach = demote_reach(tiers);
+    if (reach == INFINITY || !reserve_keys(crowd, crowd_column_count(crowd))) return;
     const Columns *c = &crowd->store.now;
     for (int32_t index = crowd->store.used - 1; index >= 0; index--)
         if (c->slot[index] && tiers_focus_distance(tiers, column_position(c, index)) > reach)
@@ -160,6 +179,7 @@ static void list_candidates(Crowd *crowd, float reach)
 {
     Tiers *tiers = &crowd->tiers;
     if (tiers->auto_counts[THRONG_TIER_BACKGROUND] == 0 || mid_capacity(tiers) == 0) return;
+    reach = min_float(reach, FARTHEST);
     const Box everywhere = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
     const int32_t vacant = min_int(tiers_mid_vacancies(tiers), crowd->population);
     if (!tiers->focus_bits && vacant > 0)
@@ -205,7 +225,7 @@ static void list_mid_and_candidates(Crowd *crowd)
         tiers->keys.count = column_agents;
         list_candidates(crowd, min_float(reach, promote_reach(tiers)));
         enough = !tiers->focus_bits || tiers->keys.count - column_agents >= vacant ||
-                 reach >= min_float(promote_reach(tiers), 4 * THRONG_MAX_LEVEL_METERS);
+                 reach >= min_float(promote_reach(tiers), FARTHEST);
     }
 }
 
@@ -277,6 +297,53 @@ static void fill_mid_tier(Crowd *crowd)
     move_all(crowd, 0, promoted, THRONG_TIER_MID);
 }
 
+/* Lists everybody who is or could be in the columns, from the nearest on, until there are that many or more. */
+static void list_nearest(Crowd *crowd, int32_t count, float reach)
+{
+    Tiers *tiers = &crowd->tiers;
+    const Columns *c = &crowd->store.now;
+    for (bool enough = false; !enough; reach *= 1.25F) {
+        tiers->keys.count = 0;
+        for (int32_t index = 0; index < crowd->store.used; index++) {
+            const float distance = tiers_focus_distance(tiers, column_position(c, index));
+            tiers->keys.items[tiers->keys.count] = sort_key(distance, c->slot[index]);
+            tiers->keys.count += c->slot[index] && distance <= reach;
+        }
+        list_candidates(crowd, reach);
+        enough = tiers->keys.count >= count || reach >= FARTHEST;
+    }
+    sort_float_keys(tiers->keys.items, tiers->keys.items + tiers->keys.count, tiers->keys.count);
+}
+
+/* Of the listed agent with that many nearer. */
+static float listed_distance(const Crowd *crowd, int32_t rank)
+{
+    const Tiers *tiers = &crowd->tiers;
+    if (rank >= tiers->keys.count) return INFINITY;
+    return tiers_focus_distance(tiers, crowd_position(crowd, slot_of(tiers->keys.items[rank])));
+}
+
+/* Where the search begins changes only what it costs. */
+static void measure_nearest(Crowd *crowd, bool foci_are_steady)
+{
+    Tiers *tiers = &crowd->tiers;
+    const int32_t bodies = crowd->bodies.count;
+    const int32_t all = crowd_column_count(crowd) + tiers->auto_counts[THRONG_TIER_BACKGROUND];
+    const float last = isfinite(tiers->nearest_demote) ? tiers->nearest_demote : FARTHEST;
+    const bool is_small = all <= nearest_kept(tiers) + bodies;
+    tiers->keys.count = 0;
+    if (tiers->focus_bits && all > tiers->nearest + bodies && mid_capacity(tiers) > 0 &&
+        tiers->auto_counts[THRONG_TIER_MID] + tiers->auto_counts[THRONG_TIER_BACKGROUND] > 0 &&
+        reserve_keys(crowd, crowd_column_count(crowd)))
+        list_nearest(crowd, nearest_kept(tiers) + bodies + 1,
+                     is_small                             ? FARTHEST
+                     : foci_are_steady && last < FARTHEST ? last + 1
+                                                          : tiers->demote + 1);
+    tiers->nearest_promote = listed_distance(crowd, tiers->nearest + bodies);
+    tiers->nearest_demote = max_float(listed_distance(crowd, nearest_kept(tiers) + bodies),
+                                      tiers->nearest_promote + (tiers->demote - tiers->promote));
+}
+
 static bool has_a_focus_jumped(const Tiers *tiers)
 {
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1)
@@ -288,12 +355,14 @@ static bool has_a_focus_jumped(const Tiers *tiers)
 void tiers_review(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
-    if (crowd->tick % REVIEW_TICKS != 0 && !tiers->review_due && !has_a_focus_jumped(tiers)) return;
+    const bool steady = !tiers->review_due && !has_a_focus_jumped(tiers);
+    if (crowd->tick % REVIEW_TICKS != 0 && steady) return;
     tiers->review_due = false;
     memcpy(tiers->reviewed_foci, tiers->foci, sizeof tiers->foci);
     const bool waiting = tiers->misplaced > 0 || tiers->auto_counts[THRONG_TIER_HERO] > 0;
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_request(crowd, slot);
+    if (tiers->nearest) measure_nearest(crowd, steady);
     if (tiers->focus_bits && tiers->auto_counts[THRONG_TIER_MID] > 0) demote_out_of_reach(crowd);
     fill_mid_tier(crowd);
 }
@@ -316,7 +385,9 @@ void tiers_recover(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     tiers->shed_reach = tiers->shed_reach * RECOVERY + 0.1F;
-    if (0.9F * tiers->shed_reach >= tiers->demote || !tiers->focus_bits) tiers->shed_reach = INFINITY;
+    const bool all_back = tiers->nearest && tiers->auto_counts[THRONG_TIER_BACKGROUND] == 0;
+    if (0.9F * tiers->shed_reach >= tiers_demote_distance(tiers) || all_back || !tiers->focus_bits)
+        tiers->shed_reach = INFINITY;
     if (tiers->shed_capacity < crowd->population && !tiers->focus_bits)
         tiers->shed_capacity = (int32_t)((float)tiers->shed_capacity * RECOVERY * RECOVERY) + 32;
     else tiers->shed_capacity = INT32_MAX;

@@ -10,6 +10,17 @@ int32_t tiers_mid_vacancies(const Tiers *tiers);
 /* How many more heroes there is room for. */
 int32_t tiers_hero_vacancies(const Crowd *crowd);
 
+void tiers_set_nearest(Tiers *tiers, int32_t nearest);
+/* Metres from a focus within which agents are promoted, and beyond which they are demoted, but for the budget. */
+static inline float tiers_promote_distance(const Tiers *tiers)
+{
+    return max_float(tiers->promote, tiers->nearest_promote);
+}
+static inline float tiers_demote_distance(const Tiers *tiers)
+{
+    return max_float(tiers->demote, tiers->nearest_demote);
+}
+
 /* Promotes and demotes around the foci, when that is due. Before the sort. */
 void tiers_review(Crowd *crowd);
 /* Demotes about that many of the farthest, and keeps others from taking their place. Returns how many went. */

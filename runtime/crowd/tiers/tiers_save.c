@@ -8,6 +8,9 @@
 static const Saved TIERS[] = {
     SAVED_IN(Tiers, promote, 0, MOST_FLOAT),
     SAVED_IN(Tiers, demote, 0, MOST_FLOAT),
+    SAVED_IN(Tiers, nearest, 0, THRONG_MAX_AGENTS),
+    SAVED_IN(Tiers, nearest_promote, 0, INFINITY),
+    SAVED_IN(Tiers, nearest_demote, 0, INFINITY),
     SAVED_IN(Tiers, max_hero, 0, INT32_MAX),
     SAVED_IN(Tiers, max_mid, 0, INT32_MAX),
     SAVED_IN(Tiers, hero_ticks, 1, THRONG_TICKS_PER_SECOND),

@@ -83,7 +83,8 @@ static void load(RenewalBatch *batch)
         const Wide vx = old[WORD(BackgroundSegment, velocity.x)];
         const Wide vy = old[WORD(BackgroundSegment, velocity.y)];
         const WideBits timing = (WideBits)old[WORD(BackgroundSegment, timing)];
-        const Wide seconds = wide_min(segment_ages(timing, tick), segment_lengths(&background, timing)) * TICK_SECONDS;
+        const Wide ages = segment_ages(timing, tick);
+        const Wide seconds = wide_min(ages, segment_lengths(&background, timing)) * TICK_SECONDS;
         const Wide x = old[WORD(BackgroundSegment, origin.x)] + vx * seconds;
         const Wide y = old[WORD(BackgroundSegment, origin.y)] + vy * seconds;
         const Wide speed = wide_length(vx, vy);
@@ -96,7 +97,7 @@ static void load(RenewalBatch *batch)
         const Wide wrap = wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP));
         wide_store(batch->stride + i,
                    stride_with_gait(stride - wrap, gait_after(old[WORD(BackgroundSegment, stride)], speed * speed)));
-        wide_store(batch->old_heading + i, old[WORD(BackgroundSegment, heading)]);
+        wide_store(batch->old_heading + i, segment_headings(old[WORD(BackgroundSegment, heading)], timing, ages));
         wide_store(batch->facing + i, old[WORD(BackgroundSegment, heading)]);
         wide_store(batch->offset_error + i, old[WORD(BackgroundSegment, offset_error)]);
 

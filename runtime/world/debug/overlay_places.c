@@ -2,6 +2,7 @@
 #include "base/core/sort.h"
 #include "behavior/activities/incidents.h"
 #include "behavior/activities/queue.h"
+#include "crowd/tiers/tiers.h"
 #include "motion/following/gate_watch.h"
 #include "world/debug/overlays.h"
 
@@ -205,8 +206,8 @@ static void draw_tiers(DebugDraw *draw)
     const Tiers *tiers = &draw->crowd->tiers;
     for (uint32_t i = 0; i < MOST_FOCI; i++) {
         if (!(tiers->focus_bits >> i & 1U)) continue;
-        draw_reach(draw, TIER_PROMOTE, tiers->foci[i], tiers->promote, "promote");
-        draw_reach(draw, TIER_DEMOTE, tiers->foci[i], tiers->demote, "demote");
+        draw_reach(draw, TIER_PROMOTE, tiers->foci[i], tiers_promote_distance(tiers), "promote");
+        draw_reach(draw, TIER_DEMOTE, tiers->foci[i], tiers_demote_distance(tiers), "demote");
         draw_reach(draw, TIER_BUDGET, tiers->foci[i], tiers->shed_reach, "budget");
     }
 }

@@ -13,7 +13,7 @@ static const float FAR_STEP = 0.7F; /* m: the stride of a far agent advances in 
 static const uint32_t TINTS[] = {0xB5483A, 0xD9823B, 0xE0B94F, 0x7C9A4A, 0x3F7F6B, 0x4C93A8, 0x3D5F94, 0x2F3D5C,
                                  0x7A5A96, 0xC4708A, 0x8A5A3C, 0xC9B391, 0xE8E2D4, 0x8D949B, 0x4A4F57, 0x96303F};
 
-enum { LEVEL_FAR = 2, TURN_TICKS = 10, INDICES_AHEAD = 8 * LANES, CHUNKS_AHEAD = 3 };
+enum { LEVEL_FAR = 2, INDICES_AHEAD = 8 * LANES, CHUNKS_AHEAD = 3 };
 
 typedef struct DrawnLanes {
     Wide x, y, altitude, heading, bank, speed, radius, walked;
@@ -58,15 +58,13 @@ WIDE_INLINE DrawnLanes draw_segments(const Crowd *crowd, const BackgroundSegment
     const Wide vx = words[WORD(BackgroundSegment, velocity.x)];
     const Wide vy = words[WORD(BackgroundSegment, velocity.y)];
     const WideBits timing = (WideBits)words[WORD(BackgroundSegment, timing)];
-    const int32_t length = crowd->background.segment_ticks;
     const Wide ticks = segment_ages(timing, (uint32_t)crowd->tick) + (alpha - 1);
     const Wide seconds = wide_min(ticks, segment_lengths(&crowd->background, timing)) * TICK_SECONDS;
-    const Wide turn = (wide_bit_field(timing, 0, TURN_BITS) - (float)TURN_STEPS) * (PI / TURN_STEPS);
-    const Wide turn_left = wide_clamp(1 - ticks * (1 / (float)min_int(length, TURN_TICKS)), 0, 1);
     const Wide speed = wide_length(vx, vy);
     return (DrawnLanes){.x = words[WORD(BackgroundSegment, origin.x)] + vx * seconds,
                         .y = words[WORD(BackgroundSegment, origin.y)] + vy * seconds,
-                        .heading = wide_wrap_angle(words[WORD(BackgroundSegment, heading)] - turn * turn_left),
+                        .heading =
+                            wide_wrap_angle(segment_headings(words[WORD(BackgroundSegment, heading)], timing, ticks)),
                         .speed = speed,
                         .walked = words[WORD(BackgroundSegment, stride)] + speed * seconds,
                         .gait = gait_after(words[WORD(BackgroundSegment, stride)], speed * speed),

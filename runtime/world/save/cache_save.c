@@ -7,7 +7,7 @@
 #include "world/scene/things_save.h"
 
 /* Raise it when the cache's tags or their meanings change between two releases. */
-enum { CACHE_REVISION = 5 };
+enum { CACHE_REVISION = 6 };
 
 static uint64_t own_stamp(void)
 {

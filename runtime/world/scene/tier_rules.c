@@ -1,7 +1,10 @@
 #include "world/scene/tier_rules.h"
 
 #include "crowd/store/entries.h"
+#include "crowd/tiers/tiers.h"
 #include "world/scene/defs.h"
+
+enum { NEAREST_BY_DEFAULT = 2000 };
 
 static ThrongStatus read_rate(const Reader *reader, const char *key, double rate, double low, double high,
                               int32_t *out_ticks)
@@ -16,6 +19,7 @@ ThrongStatus tier_rules_read(const Reader *reader, const ThrongTiersDef *given, 
     ThrongTiersDef def = DEFAULT_DEFS.tiers;
     if (given) TRY(def_read(&def, sizeof def, given, 0, reader->error));
     *rules = (TierRules){.promote = 12,
+                         .nearest = def.promote == -1 && def.demote == -1 ? NEAREST_BY_DEFAULT : 0,
                          .max_hero = def.max_hero < 0 ? INT32_MAX : def.max_hero,
                          .max_mid = def.max_mid < 0 ? INT32_MAX : def.max_mid,
                          .budget_ms = def.budget_ms};
@@ -36,6 +40,7 @@ void tier_rules_apply(Crowd *crowd, TickBudget *budget, const TierRules *rules)
     Tiers *tiers = &crowd->tiers;
     tiers->review_due |=
         tiers->promote != rules->promote || tiers->demote != rules->demote || tiers->max_mid != rules->max_mid;
+    tiers_set_nearest(tiers, rules->nearest);
     tiers->promote = rules->promote;
     tiers->demote = rules->demote;
     tiers->max_hero = rules->max_hero;

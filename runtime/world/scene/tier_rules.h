@@ -7,7 +7,7 @@
 
 typedef struct TierRules {
     float promote, demote;
-    int32_t max_hero, max_mid;
+    int32_t nearest, max_hero, max_mid;
     int32_t hero_ticks, mid_ticks, segment_ticks;
     double budget_ms;
 } TierRules;

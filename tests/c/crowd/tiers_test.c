@@ -35,9 +35,16 @@ static ThrongTier tier_with_focus_at(ThrongWorld *world, ThrongAgentId id, doubl
     return info_of(world, id).tier;
 }
 
+static ThrongWorld *town_that_promotes_at_12_m(void)
+{
+    ThrongTiersDef tiers = default_tiers();
+    tiers.promote = 12;
+    return long_town(&tiers);
+}
+
 START_TEST(promotion_is_at_12_m_and_demotion_at_18)
 {
-    ThrongWorld *world = long_town(NULL);
+    ThrongWorld *world = town_that_promotes_at_12_m();
     const ThrongAgentId id = spawn_at(world, NULL, 100, 10);
     ck_assert_int_eq(info_of(world, id).tier, THRONG_TIER_MID);
     OK(throng_world_listen(world, THRONG_EVENT_PROMOTED, true));
@@ -59,7 +66,7 @@ END_TEST
 
 START_TEST(each_focus_has_its_own_mid_tier_and_fixed_tiers_stay)
 {
-    ThrongWorld *world = long_town(NULL);
+    ThrongWorld *world = town_that_promotes_at_12_m();
     const ThrongAgentId between = spawn_at(world, NULL, 100, 10);
     const ThrongAgentId east = spawn_at(world, NULL, 150, 10);
     const ThrongAgentId far_mid = spawn_in(world, THRONG_TIER_MID, 190, 10);
@@ -98,7 +105,7 @@ END_TEST
 
 START_TEST(a_pin_makes_a_hero_who_stays_until_released)
 {
-    ThrongWorld *world = long_town(NULL);
+    ThrongWorld *world = town_that_promotes_at_12_m();
     OK(throng_world_set_focus(world, 0, 190, 10));
     const ThrongAgentId id = spawn_at(world, "shopper", 3, 3);
     OK(throng_agent_pin(world, id, "witness"));

@@ -232,7 +232,7 @@ describe("a squad on the march", function()
   end)
 
   it("stands still while its heroes are frozen, and leaves the background", function()
-    local world = support.world { size = { 200, 24 } }
+    local world = support.world { size = { 200, 24 }, tiers = { promote = 12 } }
     world:focus(195, 12)
     local members = squad_support.recruits(world, 4, { 6, 12 })
     assert.equal("background", members[1]:tier())

@@ -189,7 +189,7 @@ describe("background agents", function()
   end)
 
   it("ease apart when they are promoted on top of each other", function()
-    local world = support.world { size = { 80, 40 } }
+    local world = support.world { size = { 80, 40 }, tiers = { promote = 12 } }
     world:focus(1, 1)
     local one, other = world:spawn { at = { 60, 20 } }, world:spawn { at = { 50, 20 } }
     other:teleport { 60.05, 20 }
@@ -202,7 +202,7 @@ end)
 
 describe("the border between the tiers", function()
   it("is crossed with no jam, no jump in speed and no pop", function()
-    local world = stream({ size = { 100, 8 }, goals = { out = rect(99, 0, 1, 8) } }, 8, 6)
+    local world = stream({ size = { 100, 8 }, goals = { out = rect(99, 0, 1, 8) }, tiers = { promote = 12 } }, 8, 6)
     world:focus(50, 4)
     world:step(2400)
     local last, speeds, counts, crossings = {}, {}, {}, 0
