@@ -9,12 +9,12 @@
 static const float RUNNING = 2.5F; /* m/s: anyone faster gets a new preferred velocity on every step */
 
 /* The words that end a FlowMap. */
-enum { ORIGIN_X = 3, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
+enum { SPREAD = 2, ORIGIN_X, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
 #define MAP_WORDS_AT (offsetof(FlowMap, origin) - ORIGIN_X * sizeof(float))
 _Static_assert(offsetof(FlowMap, height) == MAP_WORDS_AT + HEIGHT * sizeof(float), "FlowMap has changed");
 
 static const uint8_t NO_HEADING = FLOW_HEADINGS;
-static const FlowMap NO_MAP = {.codes = &NO_HEADING, .width = 1, .height = 1};
+static const FlowMap NO_MAP = {.codes = &NO_HEADING, .leeways = &NO_LEEWAY, .width = 1, .height = 1};
 
 WIDE_INLINE Mask cell_along(Wide offset, Wide scale, Wide count)
 {
@@ -22,8 +22,18 @@ WIDE_INLINE Mask cell_along(Wide offset, Wide scale, Wide count)
     return wide_min_int(cell, (Mask)count - 1);
 }
 
-/* Finds and prefetches what flow_code would read. */
-WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block, const uint8_t **codes)
+WIDE_INLINE WideInt square_of(WideInt cell) { return (WideInt)((WideBits)cell / LEEWAY_CELLS); }
+
+/* Where a block reads its fields. */
+typedef struct Reading {
+    const uint8_t *codes[LANES];
+    const Leeway *leeways[LANES];
+    Wide center_x, center_y; /* of the leeway's square, from the walker */
+    Wide spread;
+} Reading;
+
+/* Finds and prefetches what flow_code and flow_own_line would read. */
+WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block, Reading *reading)
 {
     const FlowMap *own[LANES];
     const float *words[LANES];
@@ -33,12 +43,19 @@ WIDE_INLINE void find_codes(const Columns *c, const FlowMap *maps, int32_t block
     }
     Wide map[MAP_WORDS];
     wide_transpose(words, map);
-    const Mask column = cell_along(wide_load(c->pose.x + block) - map[ORIGIN_X], map[SCALE], map[WIDTH]);
-    const Mask row = cell_along(wide_load(c->pose.y + block) - map[ORIGIN_Y], map[SCALE], map[HEIGHT]);
+    const Wide x = wide_load(c->pose.x + block) - map[ORIGIN_X];
+    const Wide y = wide_load(c->pose.y + block) - map[ORIGIN_Y];
+    const Mask column = cell_along(x, map[SCALE], map[WIDTH]);
+    const Mask row = cell_along(y, map[SCALE], map[HEIGHT]);
+    const WideStored squares = square_of(row) * (square_of((Mask)map[WIDTH] - 1) + 1) + square_of(column);
+    const Wide side = (float)LEEWAY_CELLS / wide_max(map[SCALE], wide(1e-3F));
+    reading->center_x = (__builtin_convertvector(square_of(column), Wide) + 0.5F) * side - x;
+    reading->center_y = (__builtin_convertvector(square_of(row), Wide) + 0.5F) * side - y;
+    reading->spread = map[SPREAD];
     const WideStored cells = row * (Mask)map[WIDTH] + column;
     for (int lane = 0; lane < LANES; lane++) {
-        codes[lane] = own[lane]->codes + cells[lane];
-        prefetch(codes[lane]);
+        prefetch(reading->codes[lane] = own[lane]->codes + cells[lane]);
+        prefetch(reading->leeways[lane] = own[lane]->leeways + squares[lane]);
     }
 }
 
@@ -66,18 +83,62 @@ typedef struct Remaining {
     uint64_t near_walls[FOLLOWING_BATCH / 64]; /* have their preferred velocity, and may be in a narrow passage */
 } Remaining;
 
+WIDE_INLINE Wide leeway_lanes(WideBits leeway, uint32_t byte)
+{
+    return __builtin_convertvector((WideInt)(leeway << (24 - 8 * byte)) >> 24, Wide) * LEEWAY_UNIT;
+}
+
+/* As flow_own_line. */
+WIDE_INLINE void take_own_lines(const Columns *c, int32_t block, const Reading *reading, uint32_t tick, Wide *x,
+                                Wide *y)
+{
+    WideBits leeway;
+    for (int lane = 0; lane < LANES; lane++) leeway[lane] = *reading->leeways[lane];
+    const WideBits slot = (WideBits)wide_load_int(c->slot + block);
+    const Wide phase = __builtin_convertvector((WideInt)(slot * MEANDER_HASH + tick * MEANDER_RATE), Wide);
+    const Wide most = MEANDER * wide_min(reading->spread, wide(MEANDER_SPREAD));
+    Wide sine = wide_only(~wide_is_zero((WideInt)(leeway & LEEWAY_OPEN)), (wide_abs(phase) * 0x1p-30F - 1) * most);
+    Wide cosine = 1 - 0.5F * sine * sine;
+
+    const Wide room = leeway_lanes(leeway, LEEWAY_ROOM_BYTE);
+    const Mask by_corner = wide_above(wide_abs(room) * reading->spread, wide(0));
+    if (wide_any(by_corner)) {
+        const Wide corner_x = reading->center_x + leeway_lanes(leeway, 0);
+        const Wide corner_y = reading->center_y + leeway_lanes(leeway, 1);
+        const Mask on_right = wide_above(room, wide(0));
+        const Wide side = wide_pick(on_right, wide(1), wide(-1));
+        const Wide lane = __builtin_convertvector((WideInt)(slot * LANE_HASH >> 8U), Wide) * 0x1p-24F;
+        const Wide least = wide_load(c->radius + block) + LEAST_BERTH;
+        const Wide width = wide_min(wide_positive(ROOM_USED * wide_abs(room) - 2 * least), reading->spread);
+        const Wide nearness = 1 / wide_max(wide_length(corner_x, corner_y), wide(1e-3F));
+        const Wide berth =
+            wide_min((least + width * wide_pick(on_right, lane, 1 - lane)) * nearness, wide(STEEPEST_BERTH));
+        const Wide aside = side * (*x * corner_y - *y * corner_x) * nearness;
+        const Mask rounds = by_corner & wide_above(*x * corner_x + *y * corner_y, wide(0)) &
+                            wide_above(aside, wide(-BEHIND_CORNER)) & wide_below(aside, berth);
+        *x = wide_pick(rounds, corner_x * nearness, *x);
+        *y = wide_pick(rounds, corner_y * nearness, *y);
+        sine = wide_pick(rounds, -side * berth, sine);
+        cosine = wide_pick(rounds, wide_sqrt(1 - berth * berth), cosine);
+    }
+    const Wide turned_x = *x * cosine - *y * sine;
+    *y = *y * cosine + *x * sine;
+    *x = turned_x;
+}
+
 /* Returns those whose field has a heading for them. */
-WIDE_INLINE Mask follow_headings(const FollowingPass *pass, const Columns *c, int32_t block, const uint8_t **codes,
+WIDE_INLINE Mask follow_headings(const FollowingPass *pass, const Columns *c, int32_t block, const Reading *reading,
                                  Mask plain)
 {
     Wide x;
     Wide y;
     for (int lane = 0; lane < LANES; lane++) {
-        const Vec2 heading = pass->headings[*codes[lane]];
+        const Vec2 heading = pass->headings[*reading->codes[lane]];
         x[lane] = heading.x;
         y[lane] = heading.y;
     }
     const Mask headed = plain & wide_above(wide_abs(x) + wide_abs(y), wide(0));
+    take_own_lines(c, block, reading, (uint32_t)pass->crowd->tick, &x, &y);
     const Wide speed = wide_load(c->speed + block);
     wide_store_only(headed, c->preferred_vx + block, x * speed);
     wide_store_only(headed, c->preferred_vy + block, y * speed);
@@ -108,14 +169,14 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
 {
     const bool on_turn = row_has_turn(&pass->schedule, row);
     const FlowMap *maps = fields_maps(pass->fields);
-    const uint8_t *codes[FOLLOWING_BATCH];
+    Reading readings[FOLLOWING_BATCH / LANES];
     const bool keeps = keeps_preferred(pass);
     uint8_t renewed[FOLLOWING_BATCH / LANES];
     bool has_codes[FOLLOWING_BATCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
         renewed[at / LANES] = (uint8_t)lanes_to_renew(pass, c, row, first + at, keeps);
         has_codes[at / LANES] = wide_bits(lanes_with_field(c, first + at)) & renewed[at / LANES];
-        if (has_codes[at / LANES]) find_codes(c, maps, first + at, codes + at);
+        if (has_codes[at / LANES]) find_codes(c, maps, first + at, &readings[at / LANES]);
     }
 
     Remaining left = {0};
@@ -131,7 +192,7 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
             const Mask renews = wide_mask(renewed[at / LANES]);
             Mask decided = plain & ~renews;
             const Mask reads = plain & guided & renews;
-            if (has_codes[at / LANES]) decided |= follow_headings(pass, c, block, codes + at, reads);
+            if (has_codes[at / LANES]) decided |= follow_headings(pass, c, block, &readings[at / LANES], reads);
             left.no_heading[at / 64] |= (uint64_t)wide_bits(reads & ~decided) << (uint32_t)at % 64;
             undecided |= steady & ~decided & ~reads;
             if (on_turn)

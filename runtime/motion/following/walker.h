@@ -59,6 +59,11 @@ static inline bool goes_by_field(const Agent *agent)
            target_is_point(agent->order.target);
 }
 
+static inline OwnLine own_line(const Crowd *crowd, int32_t slot, float radius, float spread)
+{
+    return (OwnLine){(uint32_t)slot, (uint32_t)crowd->tick, radius, spread};
+}
+
 /* The speed from which the walker can stop in that distance. */
 float braking_speed(const Walker *walker, float distance);
 

@@ -5,6 +5,7 @@
 #include "motion/following/arriving.h"
 #include "motion/following/detour_walking.h"
 #include "motion/following/path_walking.h"
+#include "motion/following/progress_watch.h"
 
 static const float TOUCHING = 0.12F;   /* m */
 static const float BURIED = 2.0F;      /* m: a target deeper than this in a wall is out of reach */
@@ -46,6 +47,12 @@ static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Ve
     return !crowd_visit(crowd, near, is_not_standing_on_point, &(TouchQuery){crowd, walker, point});
 }
 
+/* Whoever is held up takes the shortest way, since its own line may be what is blocked. */
+static bool keeps_own_line(const Walker *walker)
+{
+    return walker->agent->order.progress.held_ticks < HELD_BLOCKED && !walker->agent->ticket;
+}
+
 static Decision follow_field(const FollowingPass *pass, const Walker *walker, Flow *out_flow)
 {
     const Agent *agent = walker->agent;
@@ -68,8 +75,16 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     case FLOW_PENDING:
         return (Decision){.preferred = vec_scale(walker->velocity, 0.9F),
                           .result = fields_must_be_asked(pass->fields, order->field) ? RESULT_NEEDS_WAY : RESULT_NONE};
-    default: return (Decision){.preferred = vec_scale(direction, walker->speed)};
+    case FLOW_ONWARD:
+        if (keeps_own_line(walker)) {
+            const FlowMap *map = &fields_maps(pass->fields)[order->field];
+            const OwnLine line = own_line(pass->crowd, walker->slot, walker->radius, map->spread);
+            direction = flow_own_line(map, &line, walker->position, direction);
+        }
+        break;
+    case FLOW_NEAR: break;
     }
+    return (Decision){.preferred = vec_scale(direction, walker->speed)};
 }
 
 static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)

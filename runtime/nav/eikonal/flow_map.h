@@ -2,7 +2,7 @@
 #ifndef THRONG_EIKONAL_FLOW_MAP_H
 #define THRONG_EIKONAL_FLOW_MAP_H
 
-#include "base/core/maths.h"
+#include "nav/eikonal/leeway.h"
 
 typedef enum Flow {
     FLOW_ONWARD,     /* with a direction */
@@ -35,6 +35,8 @@ typedef struct FlowMap {
     /* The same, but with headings beside walls and corners too, which serve a body that slides along walls. Four bytes
      * may be read at any cell of either. */
     const uint8_t *rough;
+    const Leeway *leeways; /* by square, row by row; never NULL */
+    float spread;          /* m; see spread_of */
     Vec2 origin;
     float cells_per_metre;
     int32_t width, height;
@@ -45,6 +47,21 @@ static inline int32_t flow_cell(const FlowMap *map, Vec2 point)
     const int32_t column = clamp_int((int32_t)((point.x - map->origin.x) * map->cells_per_metre), 0, map->width - 1);
     const int32_t row = clamp_int((int32_t)((point.y - map->origin.y) * map->cells_per_metre), 0, map->height - 1);
     return row * map->width + column;
+}
+
+/* The heading that the field gives at a point, bent to a line of the walker's own. */
+static inline Vec2 flow_own_line(const FlowMap *map, const OwnLine *line, Vec2 point, Vec2 heading)
+{
+    const int32_t cell = flow_cell(map, point);
+    const int32_t column = cell % map->width / LEEWAY_CELLS;
+    const int32_t row = cell / map->width / LEEWAY_CELLS;
+    const Leeway leeway = map->leeways[row * ((map->width - 1) / LEEWAY_CELLS + 1) + column];
+    if (line->spread == 0 || map->cells_per_metre == 0) return heading;
+    const Vec2 center =
+        vec_along(map->origin, vec((float)column + 0.5F, (float)row + 0.5F), LEEWAY_CELLS / map->cells_per_metre);
+    const Vec2 corner = vec_add(vec_sub(center, point), vec(leeway_metres(leeway, 0), leeway_metres(leeway, 1)));
+    const Vec2 round = line_round_corner(line, heading, corner, leeway_metres(leeway, LEEWAY_ROOM_BYTE));
+    return round.x == heading.x && (leeway & LEEWAY_OPEN) ? line_meander(line, heading) : round;
 }
 
 static inline Vec2 flow_heading(int32_t code) { return vec_from_angle((float)code * (2 * PI / FLOW_HEADINGS)); }

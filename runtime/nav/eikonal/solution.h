@@ -26,6 +26,7 @@ typedef struct FieldSolution {
     size_t bytes;
     uint8_t *codes;      /* by node */
     uint8_t *rough;      /* by cell; see FlowMap */
+    Leeway *leeways;     /* by square */
     int32_t *next_nodes; /* by waypoint */
     int32_t coarseness;
     uint64_t version;  /* of the level */
@@ -35,11 +36,19 @@ typedef struct FieldSolution {
     bool cut_by_areas; /* some allowed ground is parted from the goal by barred cells */
 } FieldSolution;
 
+static inline CellGrid coarser_grid(const CellGrid *grid, int32_t cells)
+{
+    return (CellGrid){grid->origin, grid->cell * (float)cells, grid->cells_per_metre / (float)cells,
+                      (grid->width - 1) / cells + 1, (grid->height - 1) / cells + 1};
+}
+
 static inline CellGrid solution_chunks(const FieldSolution *solution)
 {
-    const CellGrid *grid = &solution->passages->grid;
-    return (CellGrid){grid->origin, grid->cell * CHUNK_CELLS, grid->cells_per_metre / CHUNK_CELLS,
-                      (grid->width - 1) / CHUNK_CELLS + 1, (grid->height - 1) / CHUNK_CELLS + 1};
+    return coarser_grid(&solution->passages->grid, CHUNK_CELLS);
+}
+static inline CellGrid solution_squares(const FieldSolution *solution)
+{
+    return coarser_grid(&solution->passages->grid, LEEWAY_CELLS);
 }
 
 /* In bytes, of the part of its block that it uses. */
@@ -47,10 +56,12 @@ static inline size_t solution_size(const FieldSolution *solution)
 {
     const Passages *passages = solution->passages;
     const CellGrid chunks = solution_chunks(solution);
+    const CellGrid squares = solution_squares(solution);
     const int32_t rough_cells = cell_grid_has_border_headings(&passages->grid) ? cell_grid_size(&passages->grid) : 0;
     const size_t padding = sizeof(int32_t); /* for those who gather codes four bytes at a time */
-    return (size_t)cell_grid_size(&chunks) * sizeof(ChunkTimes) + (size_t)passages->waypoints.count * sizeof(int32_t) +
-           (size_t)passages_node_count(passages) + (size_t)rough_cells + padding;
+    return (size_t)cell_grid_size(&chunks) * sizeof(ChunkTimes) + (size_t)cell_grid_size(&squares) * sizeof(Leeway) +
+           (size_t)passages->waypoints.count * sizeof(int32_t) + (size_t)passages_node_count(passages) +
+           (size_t)rough_cells + padding;
 }
 
 static inline void solution_free(FieldSolution *solution, Memory *memory)

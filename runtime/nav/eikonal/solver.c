@@ -35,7 +35,9 @@ static bool open_solution(FieldSolver *solver, Memory *memory, const Raster *ras
         solution.bytes = bytes;
     }
     if (!solution.chunk_times) return false;
-    solution.next_nodes = (int32_t *)(solution.chunk_times + cell_grid_size(&chunks));
+    const CellGrid squares = solution_squares(&solution);
+    solution.leeways = (Leeway *)(solution.chunk_times + cell_grid_size(&chunks));
+    solution.next_nodes = (int32_t *)(solution.leeways + cell_grid_size(&squares));
     solution.codes = (uint8_t *)(solution.next_nodes + passages->waypoints.count);
     solution.rough =
         solution.codes + (cell_grid_has_border_headings(&passages->grid) ? passages_node_count(passages) : 0);
@@ -207,6 +209,8 @@ static bool take_step(FieldSolver *solver, Work *work)
     case SOLVER_AVOIDED_AREAS: return paint_area(solver, work);
     case SOLVER_SEEDS: return solver_place_seeds(solver, work);
     case SOLVER_CHUNKS: return sum_up_chunks(solver, work);
+    case SOLVER_OPEN_GROUND: return solver_find_open_ground(solver, work);
+    case SOLVER_BENDS: return solver_find_bends(solver, work);
     case SOLVER_ROUGH: return solver_fill_border_headings(solver, work);
     case SOLVER_START:
     case SOLVER_START_ESCAPE: return solver_start_front(solver, work);

@@ -26,6 +26,8 @@ typedef enum SolverStage {
     SOLVER_START,
     SOLVER_MARCH,
     SOLVER_CHUNKS,
+    SOLVER_OPEN_GROUND,
+    SOLVER_BENDS,
     SOLVER_START_ESCAPE, /* then from all that was reached, into barred ground */
     SOLVER_MARCH_ESCAPE,
     SOLVER_ROUGH,
@@ -74,6 +76,8 @@ void solver_free(FieldSolver *solver, Memory *memory);
 bool solver_place_seeds(FieldSolver *solver, Work *work);
 bool solver_start_front(FieldSolver *solver, Work *work);
 bool solver_march(FieldSolver *solver, Work *work);
+bool solver_find_open_ground(FieldSolver *solver, Work *work);
+bool solver_find_bends(FieldSolver *solver, Work *work);
 bool solver_fill_border_headings(FieldSolver *solver, Work *work);
 
 static inline uint32_t time_bits(float time)

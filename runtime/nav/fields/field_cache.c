@@ -222,12 +222,13 @@ void field_cache_update_map(Fields *fields, FieldId id)
 {
     const FieldSolution *solution = &fields->fields.items[id].solution;
     if (!solution->codes || fields->fields.items[id].on_table) {
-        fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, .width = 1, .height = 1};
+        fields->maps.items[id] = (FlowMap){PENDING_CODES, PENDING_CODES, &NO_LEEWAY, .width = 1, .height = 1};
         return;
     }
     const CellGrid *grid = &solution->passages->grid;
     fields->maps.items[id] =
-        (FlowMap){solution->codes, solution->rough, grid->origin, grid->cells_per_metre, grid->width, grid->height};
+        (FlowMap){solution->codes, solution->rough,       solution->leeways, spread_of(fields->fields.items[id].users),
+                  grid->origin,    grid->cells_per_metre, grid->width,       grid->height};
 }
 
 void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver)

@@ -96,7 +96,7 @@ static void add_saved_field(Archive *archive, Fields *fields, FieldId id, const 
 {
     if (!spec->goal) {
         static const uint8_t PENDING[sizeof(int32_t)] = {CODE_PENDING};
-        const FlowMap none = {PENDING, PENDING, .width = 1, .height = 1};
+        const FlowMap none = {PENDING, PENDING, &NO_LEEWAY, .width = 1, .height = 1};
         archive_have(archive, ARRAY_PUSH(fields->memory, fields->maps, none) &&
                                   ARRAY_PUSH(fields->memory, fields->fields, (Field){.spec.goal = stand_in}));
         return;

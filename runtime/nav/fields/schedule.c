@@ -123,6 +123,7 @@ static Backlog review_all(Fields *fields, Work *work)
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
         if (field->users == 0) continue;
+        fields->maps.items[id].spread = spread_of(field->users);
         review(fields, id, work);
         if (is_due(field) || !field->solution.codes) choose_resolution(fields, id, &demand);
         /* It grows with the wait, so that every field's turn comes. */
