@@ -4,6 +4,10 @@ local clock = require "tests.trials.clock"
 local jobs = require "tests.bench.scenes.jobs"
 local shell = require "tests.lua.support.shell"
 
+for _, job in ipairs(require "tests.bench.scenes.growth") do
+  jobs[#jobs + 1] = job
+end
+
 local FACTOR, ROUNDS = 10, tonumber(arg[2]) or 3
 local TIME_LIMIT = 2 * FACTOR -- sorting, and caches that the larger job outgrows
 local MEMORY_LIMIT = 1.5 * FACTOR -- arrays grow in steps
@@ -36,7 +40,7 @@ local function measure(best, index, size)
 end
 
 io.stdout:setvbuf "line"
-local LINE = "%-34s %9s %8s %8s %8s   %8s %8s %8s%s"
+local LINE = "%-38s %9s %8s %8s %8s   %8s %8s %8s%s"
 print(LINE:format("", "usual", "ms", "x 10", "growth", "MB", "x 10", "growth", ""))
 local within = true
 for index, job in ipairs(jobs) do
@@ -51,7 +55,7 @@ for index, job in ipairs(jobs) do
     for i, figure in ipairs(figures) do
       figures[i] = ("%.1f"):format(figure)
     end
-    local holds = time <= TIME_LIMIT and memory <= MEMORY_LIMIT
+    local holds = time <= (job.limit or TIME_LIMIT) and memory <= MEMORY_LIMIT
     figures[#figures + 1], within = holds and "" or "  OVER", within and holds
     print(LINE:format(job.name, job.usual, unpack(figures)))
   end
