@@ -30,12 +30,20 @@ void field_job_end(FieldJob *job, Memory *memory)
     job->work_done = 0;
 }
 
+void field_cache_retire_solution(Fields *keeper, Field *field)
+{
+    if (field->saved_key && field->solution.codes)
+        saved_solutions_keep(&keeper->saved_solutions, keeper->memory, field->hash, field->saved_key, &field->solution);
+    field->saved_key = 0;
+}
+
 void field_cache_drop_solution(Fields *fields, FieldId id)
 {
     Field *field = &fields->fields.items[id];
     for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
         if (job->field == id) field_job_end(job, fields->memory);
     pending_changes_free(&field->pending, fields->memory);
+    field_cache_retire_solution(fields, field);
     solution_free(&field->solution, fields->memory);
     congestion_free(&field->traffic, fields->memory);
     field->needed = field->solved_for = 0;
@@ -63,6 +71,7 @@ void fields_destroy(Fields *fields)
 {
     if (!fields) return;
     for (FieldId id = 0; id < fields->fields.count; id++) free_field(fields, id);
+    saved_solutions_free(&fields->saved_solutions, fields->memory);
     for (int32_t i = 0; i < fields->rasters.count; i++) free_raster(fields, fields->rasters.items[i]);
     for (int32_t i = 0; i < FIELD_JOBS; i++) solver_free(&fields->jobs[i].solver, fields->memory);
     congestion_free(&fields->congestion, fields->memory);
@@ -204,10 +213,20 @@ void field_cache_trim(Fields *fields)
     }
 }
 
+/* Its work was counted before the snapshot was taken. */
+static Raster *draw_if_owed(Raster *raster, const Level *level)
+{
+    if (raster->owed && raster->owed == level->settled_version &&
+        !(raster_prepare(raster, level, &(Work){INT64_MAX}) && raster_draw(raster, level, &(Work){INT64_MAX})))
+        return NULL;
+    raster->owed = 0;
+    return raster;
+}
+
 Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness, uint64_t passes)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
-        if (raster_is_for(fields->rasters.items[i], radius, coarseness, passes)) return fields->rasters.items[i];
+        if (raster_is_for(fields->rasters.items[i], radius, coarseness, passes)) return draw_if_owed(fields->rasters.items[i], fields->level);
     if (!ARRAY_RESERVE(fields->memory, fields->rasters, fields->rasters.count + 1)) return NULL;
     Raster *raster = NEW(fields->memory, Raster, 1);
     if (!raster) return NULL;
@@ -234,6 +253,7 @@ void field_cache_update_map(Fields *fields, FieldId id)
 void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver)
 {
     Field *field = &fields->fields.items[id];
+    field_cache_retire_solution(fields, field);
     solver_hand_over(solver, &field->solution, fields->memory);
     pending_changes_free(&field->pending, fields->memory);
     field->needed = 0;

@@ -8,6 +8,7 @@
 #include "nav/fields/fields.h"
 #include "nav/fields/pending_changes.h"
 #include "nav/fields/resolution.h"
+#include "nav/fields/saved_solutions.h"
 
 enum { NO_FIELD = -1, FIELD_JOBS = 16, HINTS = 8192 };
 
@@ -35,6 +36,7 @@ typedef struct Field {
     FieldTable *table;   /* NULL until somebody asks */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */
+    uint64_t saved_key; /* of its solution, once a snapshot stands on that; else 0 */
 } Field;
 
 typedef enum FieldJobStage { JOB_NONE, JOB_PREPARING, JOB_RUNNING, JOB_DONE } FieldJobStage;
@@ -70,6 +72,7 @@ struct Fields {
     bool wants_reports, wants_traffic;
     Congestion congestion;
     CutNodeQueue cut_node_queue;
+    SavedSolutions saved_solutions;
 };
 
 /* Avoided areas grow by up to a cell, which may close a way between them. Tables are finer, so they take over once a
@@ -92,6 +95,8 @@ void field_cache_adopt(Fields *fields, FieldId id, FieldSolver *solver);
 /* Takes the field's users to its table, or off it. */
 void field_cache_set_on_table(Fields *fields, FieldId id, bool on_table);
 void field_cache_drop_solution(Fields *fields, FieldId id);
+/* Before a field's solution is replaced: keeps it if a snapshot stands on it, and may leave another in its place. */
+void field_cache_retire_solution(Fields *keeper, Field *field);
 
 /* Counts a new field into the backlog, and returns whether that is then too long to wait for. */
 bool schedule_admit(Fields *fields);

@@ -1,4 +1,5 @@
 /* Gives loaded fields their solutions, and their jobs the work that they had done. */
+#include "base/archive/checksum.h"
 #include "level/walls/past_versions.h"
 #include "nav/fields/fields_save.h"
 #include "nav/fields/saved_fields.h"
@@ -15,6 +16,29 @@ static uint64_t digest_at(Digests *digests, uint64_t version)
         *digests = (Digests){digests->level, version, level_digest(digests->level, version)};
     return digests->digest;
 }
+
+static uint64_t solution_key(const Field *field, Digests *digests)
+{
+    uint64_t key = hash_mix(hash_mix(field->hash, (uint64_t)field->solution.coarseness), field->shaped_by_crowd);
+    const Congestion *traffic = &field->traffic;
+    const size_t bytes = (size_t)cell_grid_size(&traffic->grid) * sizeof(Traffic);
+    if (field->shaped_by_crowd && traffic->traffic)
+        key = hash_mix(key, WIDE_PICK(backend_best(), checksum)((const void *)traffic->traffic, bytes));
+    return hash_mix(key, digest_at(digests, field->solved_for)) | 1U;
+}
+
+static bool mark_as_saved(Fields *fields, Digests *digests)
+{
+    int64_t solved = 0;
+    for (FieldId id = 0; id < fields->fields.count; id++) {
+        Field *field = &fields->fields.items[id];
+        if (field->solved_for && !field->saved_key) field->saved_key = solution_key(field, digests);
+        solved += field->solved_for != 0;
+    }
+    return ARRAY_RESERVE(fields->memory, fields->saved_solutions, SOLUTIONS_PER_FIELD * solved);
+}
+
+bool fields_note_save(Fields *fields) { return mark_as_saved(fields, &(Digests){.level = fields->level}); }
 
 typedef struct OldFields {
     const Fields *fields; /* NULL for none */
@@ -48,6 +72,9 @@ static void share_solution(Fields *fields, FieldId id, OldFields *source)
             digest_at(&source->theirs, old->solved_for) == digest_at(&source->ours, field->solved_for))
             show_solution(fields, id, old->solution);
     }
+    if (!source->fields || field->solution.codes) return;
+    const SavedSolution *saved = saved_solutions_find(&source->fields->saved_solutions, field->saved_key);
+    if (saved) show_solution(fields, id, saved->solution);
 }
 
 static bool is_unsolved(const Field *field) { return field->solved_for && !field->solution.codes; }
@@ -130,6 +157,8 @@ static void replay_raster(Archive *archive, Fields *fields, const SavedRaster *s
     if (begun && saved->drawn && share_raster(fields, saved, source)) return;
     Raster *raster = field_cache_raster(fields, saved->radius, saved->coarseness, saved->passes);
     if (!archive_have(archive, raster != NULL) || !raster || !begun) return;
+    raster->owed = saved->drawn && saved->prepared ? level->settled_version : 0;
+    if (raster->owed) return;
     const bool prepared = raster_prepare(raster, level, &(Work){saved->prepared ? INT64_MAX : saved->spent});
     if (archive_have(archive, saved->prepared ? prepared : raster->passages != NULL) && saved->prepared)
         raster_draw(raster, level, &(Work){saved->drawn ? INT64_MAX : saved->spent});
@@ -159,6 +188,8 @@ static void replay_job(Archive *archive, Fields *fields, FieldJob *job, const Sa
 void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old)
 {
     OldFields source = {old, {.level = old ? old->level : NULL}, {.level = fields->level}};
+    archive_have(archive, mark_as_saved(fields, &source.ours) &&
+                              ARRAY_RESERVE(fields->memory, fields->saved_solutions, old ? old->saved_solutions.capacity : 0));
     for (FieldId id = 0; id < fields->fields.count; id++)
         if (is_unsolved(&fields->fields.items[id])) share_solution(fields, id, &source);
     solve_the_rest(archive, fields);
@@ -173,14 +204,27 @@ void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, c
         archive_have(archive, tile_cache_rebuild(&fields->tables.cache, &work->tiles, fields->level));
 }
 
-void fields_unshare(const Fields *keeper, Fields *other)
+/* Forgets the other's solution if the keeper holds it too. */
+static void disown(const Fields *keeper, uint64_t key, FieldSolution *solution)
+{
+    const SavedSolution *saved = saved_solutions_find(&keeper->saved_solutions, key);
+    if (saved && saved->solution.codes == solution->codes) *solution = (FieldSolution){0};
+    for (FieldId kept = 0; solution->codes && kept < keeper->fields.count; kept++)
+        if (keeper->fields.items[kept].solution.codes == solution->codes) *solution = (FieldSolution){0};
+}
+
+void fields_unshare(Fields *keeper, Fields *other)
 {
     if (!keeper || !other) return;
-    for (FieldId id = 0; id < other->fields.count; id++) {
-        FieldSolution *solution = &other->fields.items[id].solution;
-        for (FieldId kept = 0; solution->codes && kept < keeper->fields.count; kept++)
-            if (keeper->fields.items[kept].solution.codes == solution->codes) *solution = (FieldSolution){0};
+    for (FieldId id = 0; id < other->fields.count; id++)
+        disown(keeper, other->fields.items[id].saved_key, &other->fields.items[id].solution);
+    for (int32_t i = 0; i < other->saved_solutions.count; i++) {
+        SavedSolution *saved = &other->saved_solutions.items[i];
+        disown(keeper, saved->key, &saved->solution);
+        if (saved->solution.codes)
+            saved_solutions_keep(&keeper->saved_solutions, keeper->memory, saved->field, saved->key, &saved->solution);
     }
+    for (FieldId id = 0; id < other->fields.count; id++) field_cache_retire_solution(keeper, &other->fields.items[id]);
     for (int32_t kept = 0; kept < keeper->rasters.count; kept++)
         for (int32_t i = other->rasters.count - 1; i >= 0; i--)
             if (other->rasters.items[i] == keeper->rasters.items[kept])

@@ -158,7 +158,9 @@ static void get_raster(void *source, int32_t index, void *out_record)
     const Raster *raster = fields->rasters.items[index];
     SavedRaster *saved = out_record;
     *saved = (SavedRaster){.radius = raster->radius, raster->coarseness, raster->passes};
-    if (!raster->passages || raster->version != fields->level->settled_version || jobs_are_void(fields->level)) return;
+    if (jobs_are_void(fields->level)) return;
+    saved->begun = saved->prepared = saved->drawn = raster->owed && raster->owed == fields->level->settled_version;
+    if (saved->drawn || !raster->passages || raster->version != fields->level->settled_version) return;
     saved->begun = true;
     saved->prepared = raster->stage > RASTER_PASSAGES;
     saved->drawn = raster->stage == RASTER_DONE;

@@ -19,7 +19,7 @@ static void write_world(Archive *archive, ThrongWorld *world)
 
 ThrongStatus snapshot_save(ThrongWorld *world, const void *extra, size_t extra_size)
 {
-    if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE)) return FAIL_MEMORY(&world->error);
+    if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE) || !fields_note_save(world->fields)) return FAIL_MEMORY(&world->error);
     fields_prune_history(world->fields, routes_oldest_version(world->routes));
     world->snapshot.count = FRAME_SIZE;
     Archive archive = {.memory = &world->memory, .error = &world->error, .out = &world->snapshot};

@@ -1,6 +1,7 @@
 -- A restored run goes on bit for bit. THRONG_SNAPSHOT_TICKS=100 saves each bundled scene at that many ticks.
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
+local throng = require "throng"
 
 local MARKET, VILLAGE = "content/harbor.lua", "tests/snapshots/village.lua"
 
@@ -129,5 +130,33 @@ describe("the kept snapshot of version 1", function()
     world:step(300)
     assert.equal(2, #bells)
     assert.is_true(#served > 0 and data.entries > entries)
+  end)
+end)
+
+describe("restores across changes of the level", function()
+  after_each(support.clean)
+
+  it("go on as the first run did, in any order and however many there are", function()
+    local world = support.world {
+      size = { 40, 30 },
+      goals = { east = { shape = throng.rect(39, 0, 1, 30), crowd_aware = true }, north = throng.rect(0, 0, 40, 1) },
+      spawners = { all = { at = throng.rect(0, 0, 10, 30), count = 300, prefill = true, goal = "east" } },
+    }
+    local function go_on()
+      world:step(5)
+      world:spawn { at = throng.rect(0, 20, 10, 10), count = 20, goal = "north" }
+      world:step(25)
+      return world:hash()
+    end
+    local saves, hashes = {}, {}
+    for i = 1, 7 do
+      world:obstacle("fence", throng.rect(12 + i, i, 0.5, 20))
+      world:step(20)
+      saves[i], hashes[i] = world:save(), go_on()
+    end
+    for _, i in ipairs { 6, 7, 1, 6, 3, 3, 7, 2, 4, 5, 1 } do
+      assert(world:restore(saves[i]))
+      assert.equal(hashes[i], go_on())
+    end
   end)
 end)
