@@ -14,13 +14,16 @@ static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
     if (!ARRAY_RESERVE(memory, background->due, count + 1) || !ARRAY_RESERVE(memory, background->tasks, count + 2) ||
         !ARRAY_RESERVE(memory, background->mid_cells, count))
         return false;
-    uint8_t *block =
-        memory_take(memory, (size_t)count, 2 * (size_t)SUBCELLS + sizeof(WallCache) + sizeof(BackgroundCell));
+    uint8_t *block = memory_take(memory, (size_t)count,
+                                 SUBCELLS * (2 + sizeof(Stream)) + sizeof(WallCache) + sizeof(BackgroundCell) +
+                                     sizeof(BottleneckRange));
     if (!block) return false;
     background->crowding = block;
     background->mid = block + (size_t)count * SUBCELLS;
-    background->wall_caches = (WallCache *)(background->mid + (size_t)count * SUBCELLS);
+    background->streams = (Stream *)(background->mid + (size_t)count * SUBCELLS);
+    background->wall_caches = (WallCache *)(background->streams + (size_t)count * SUBCELLS);
     background->cells = (BackgroundCell *)(background->wall_caches + count);
+    background->bottleneck_ranges = (BottleneckRange *)(background->cells + count);
     for (int32_t cell = 0; cell < count; cell++) background->cells[cell].chunk = NO_CHUNK;
     background->origin = bounds.low;
     background->subcells_per_metre = SUBCELLS_PER_SIDE / side;
@@ -56,6 +59,8 @@ void background_free(Background *background, Memory *memory)
 {
     memory_free(memory, background->crowding);
     ARRAY_FREE(memory, background->mid_cells);
+    ARRAY_FREE(memory, background->bottlenecks);
+    ARRAY_FREE(memory, background->meters);
     ARRAY_FREE(memory, background->chunks);
     ARRAY_FREE(memory, background->agents);
     ARRAY_FREE(memory, background->pages);

@@ -9,6 +9,7 @@
 #include "base/core/memory.h"
 #include "base/core/prefetch.h"
 #include "base/simd/backend.h"
+#include "crowd/background/bottlenecks.h"
 #include "crowd/background/wall_cache.h"
 #include "level/shapes/geometry.h"
 
@@ -67,7 +68,17 @@ typedef struct BackgroundCell {
     bool all_long;     /* every segment in it is long */
     bool has_mid;      /* somebody of the columns is in it or beside it */
     bool walls_cached; /* its wall cache is up to date */
+    bool bottlenecks_listed, has_bottlenecks;
 } BackgroundCell;
+
+typedef struct BottleneckRange {
+    int32_t first, count;
+} BottleneckRange;
+
+/* The mean direction that those in a subcell are going, times INT8_MAX. */
+typedef struct Stream {
+    int8_t x, y;
+} Stream;
 
 typedef struct DueCell {
     int32_t cell;
@@ -80,6 +91,7 @@ typedef struct RenewedChunk {
     int32_t chunk;
     int32_t page;             /* between ticks, a spare one */
     uint32_t result, leavers; /* a bit for each agent that has an order result, and that has left the cell */
+    uint32_t crossers;        /* and for each whose new segment crosses a bottleneck, or reaches an exit */
 } RenewedChunk;
 
 typedef struct Background {
@@ -89,9 +101,15 @@ typedef struct Background {
     BackgroundCell *cells;
     uint8_t *crowding; /* agents of every tier by subcell, as of the cell's last renewal */
     uint8_t *mid;      /* those of the columns alone, as of the last sort */
+    Stream *streams;   /* by subcell; kept up only for those that are packed */
     ARRAY(int32_t) mid_cells;
     WallCache *wall_caches; /* by cell */
     uint64_t changes_seen;  /* of the level */
+
+    BottleneckList bottlenecks;
+    BottleneckRange *bottleneck_ranges; /* by cell */
+    int32_t stale_bottlenecks;          /* that are in no cell's range */
+    MeterList meters;
 
     ARRAY(BackgroundChunk) chunks;
     ARRAY(BackgroundAgentPage) agents; /* by chunk */
@@ -231,6 +249,17 @@ static inline int32_t subcell_index(const Background *background, Subcell subcel
     return cell_of_subcell(background, subcell) * SUBCELLS +
            (int32_t)((uint32_t)subcell.row % SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE +
                      (uint32_t)subcell.column % SUBCELLS_PER_SIDE);
+}
+
+/* How many in a subcell begin to hold up those behind them: 2.5 a m², where a byte can count so many. */
+static inline int32_t background_packed_count(const Background *background)
+{
+    return (int32_t)(2.5F / (background->subcells_per_metre * background->subcells_per_metre));
+}
+
+static inline Stream stream_of(Vec2 direction)
+{
+    return (Stream){(int8_t)(direction.x * (INT8_MAX - 1)), (int8_t)(direction.y * (INT8_MAX - 1))};
 }
 
 static inline Box cell_box(const Background *background, int32_t cell)

@@ -18,6 +18,15 @@ static const Saved LAYOUT[] = {
 
 static const Saved EXTREMES[] = {SAVED_IN(Background, widest, 0, 5.001), SAVED_IN(Background, fastest, 0, 200)};
 
+static const Saved METER[] = {
+    SAVED(BottleneckMeter, key),
+    SAVED(BottleneckMeter, tick),
+    SAVED_IN(BottleneckMeter, busy, 0, MOST_FLOAT),
+    SAVED_IN(BottleneckMeter, backlog, 0, MOST_FLOAT),
+};
+
+static const Saved STREAM[] = {SAVED(Stream, x), SAVED(Stream, y)};
+
 typedef struct SavedEntry {
     BackgroundAgent agent;
     BackgroundSegment segment;
@@ -122,6 +131,9 @@ static void archive_subcells(Archive *archive, Background *background)
     const int32_t cells = background->columns * background->rows;
     ARCHIVE_VALUES(archive, "crowding", background->crowding, cells * SUBCELLS, 0, 0);
     ARCHIVE_VALUES(archive, "mid", background->mid, cells * SUBCELLS, 0, 0);
+    archive_open(archive, "streams");
+    ARCHIVE_RECORDS(archive, background->streams, cells * SUBCELLS, STREAM);
+    archive_close(archive);
     if (archive_loaded(archive)) background_mark_all(background);
 }
 
@@ -148,6 +160,7 @@ void background_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
 {
     const int32_t count = archive_open_list(archive, "background", crowd->background.count, crowd->population);
     ARCHIVE_RECORD(archive, &crowd->background, PACING);
+    ARCHIVE_ARRAY(archive, "meters", crowd->background.meters, METER);
     EntrySource source = {crowd, 0};
     if (archive->hashing) ARCHIVE_GATHER(archive, SavedEntry, get_next_by_slot, &source, count, ENTRY);
     else archive_cells(archive, crowd, count, saved);

@@ -1,6 +1,8 @@
 /* Where the tiers mingle. Background agents feel the others only as density, and the others avoid them one-sidedly. */
 #include "motion/background/proxies.h"
 
+#include "crowd/defs/model.h"
+
 static const float PROXY_MASS = 1e-6F; /* a background agent that walks through someone does not shove them */
 
 static void count_columns(Crowd *crowd)
@@ -9,17 +11,25 @@ static void count_columns(Crowd *crowd)
     Background *background = &crowd->background;
     const Background layout = *background; /* a copy, as a store to a byte might otherwise change any of it */
     const Columns c = crowd->store.now;
+    const int32_t packed = background_packed_count(background);
     for (int32_t first = 0, used = crowd->store.used; first < used; first += AT_ONCE) {
         const int32_t count = min_int(used - first, AT_ONCE);
         int32_t subcells[AT_ONCE];
+        int32_t indices[AT_ONCE];
         int32_t listed = 0;
         for (int32_t index = first; index < first + count; index++) {
             subcells[listed] = subcell_index(&layout, subcell_of(&layout, column_position(&c, index)));
+            indices[listed] = index;
             listed += c.slot[index] != 0;
         }
         for (int32_t i = 0; i < listed; i++) {
             layout.mid[subcells[i]] += layout.mid[subcells[i]] < UINT8_MAX;
             background_mark_mid(background, subcells[i] / SUBCELLS);
+            if (layout.mid[subcells[i]] < packed) continue;
+            /* One of them stands for all. */
+            const Vec2 preferred = vec(c.preferred_vx[indices[i]], c.preferred_vy[indices[i]]);
+            layout.streams[subcells[i]] =
+                stream_of(vec_length(preferred) > WALKING_SPEED ? vec_unit(preferred) : vec(0, 0));
         }
     }
     for (int32_t i = 0, count = background->mid_cells.count; i < count; i++)

@@ -2,6 +2,7 @@
 #include "motion/background/renewal.h"
 
 #include "crowd/tiers/tiers.h"
+#include "motion/background/metering.h"
 
 static const float REMOTE = 100; /* m from every focus, or a cell or two beyond the mid tier if that reaches farther */
 
@@ -19,12 +20,25 @@ static void follow_level(Background *background, const Level *level)
         const Box box = box_grow(level_change_box(level, background->changes_seen++), WIDEST_STREET + 1);
         const CellRange range = background_cells(background, box);
         for (int32_t row = range.rows.first; row <= range.rows.last; row++)
-            for (int32_t column = range.columns.first; column <= range.columns.last; column++)
-                background->cells[row * background->columns + column].walls_cached = false;
+            for (int32_t column = range.columns.first; column <= range.columns.last; column++) {
+                BackgroundCell *cell = &background->cells[row * background->columns + column];
+                cell->walls_cached = cell->bottlenecks_listed = false;
+            }
         if (box_contains(box, cell_box(background, 0).low) &&
             box_contains(box, cell_box(background, background->columns * background->rows - 1).high))
             background->changes_seen = changes;
     }
+}
+
+/* Each cell lists its own again when it is next renewed. */
+static void drop_stale_bottlenecks(Background *background)
+{
+    if (2 * background->stale_bottlenecks <= background->bottlenecks.count) return;
+    for (int32_t cell = 0; cell < background->columns * background->rows; cell++) {
+        background->cells[cell].bottlenecks_listed &= !background->cells[cell].has_bottlenecks;
+        background->bottleneck_ranges[cell].count = 0;
+    }
+    background->bottlenecks.count = background->stale_bottlenecks = 0;
 }
 
 /* Strips that touch never share a phase, so a renewal may read the subcells around its own. */
@@ -78,6 +92,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
                     next_task = planned + TASK_AGENTS;
                     opens_task = false;
                 }
+                metering_prepare(crowd, cell);
                 background->due.items[background->due.count++] = (DueCell){cell, chunks, remote};
                 planned += background->cells[cell].count;
                 chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
@@ -95,6 +110,8 @@ int32_t renewal_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
     *out_cut_short = false;
     if (background->count == 0) return 0;
     follow_level(background, crowd->level);
+    drop_stale_bottlenecks(background);
+    if (crowd->tick % THRONG_TICKS_PER_SECOND == 0) meters_prune(&background->meters, crowd->tick);
     const int32_t row = list_due_cells(crowd, quota);
     if (!background_spare_pages(background, crowd->memory, background->due.items[background->due.count].first))
         background->due.count = background->tasks.count = 0;
@@ -168,5 +185,7 @@ void renewal_publish(Crowd *crowd)
             crowd->with_results.items[crowd->with_results.count++] =
                 crowd_id(crowd, background_agents_of(background, renewed[i].chunk)[__builtin_ctz(bits)].slot);
     }
+    for (const DueCell *due = background->due.items; due < background->due.items + background->due.count; due++)
+        metering_admit(crowd, due);
     rebin_leavers(background, count, crowd->entries);
 }

@@ -21,6 +21,20 @@ typedef struct BatchList {
     uint8_t indices[RENEWAL_BATCH + LANES];
 } BatchList;
 
+typedef struct StreamSum {
+    Vec2 direction;
+    int32_t count;
+} StreamSum;
+
+enum { JAM_SQUARES = 64 };
+
+/* These last over the batches of a cell, and are filled only where it has a jam. */
+typedef struct JamTables {
+    bool has_streams, has_taken;
+    StreamSum streams[SUBCELLS];
+    uint64_t taken[JAM_SQUARES]; /* a bit for each small square of ground that somebody is on, or bound for */
+} JamTables;
+
 typedef struct RenewalBatch {
     _Alignas(Wide) float x[RENEWAL_BATCH];
     float y[RENEWAL_BATCH];
@@ -49,6 +63,8 @@ typedef struct RenewalBatch {
     RenewedChunk *chunks;
     BatchList walled; /* whose step has to be checked */
     BatchList traced; /* whose way has to be traced */
+    BatchList packed; /* who are in a packed subcell, or beside one */
+    JamTables jam;
 } RenewalBatch;
 
 typedef void RenewalPass(RenewalBatch *batch);
@@ -56,6 +72,10 @@ typedef void RenewalPass(RenewalBatch *batch);
 RenewalPass WIDE_NAME(renewal_find_offsets);
 /* Slides those in `walled` along their walls, and adds to `traced` those for whom that is not enough. */
 RenewalPass WIDE_NAME(renewal_keep_off_walls);
+/* Holds those in `packed` behind the crowd ahead of them, and sums their streams. */
+RenewalPass WIDE_NAME(renewal_follow_streams);
+/* Marks the `crossers`, and slows those who come up behind a backlog. It overwrites `slowing`. */
+RenewalPass WIDE_NAME(renewal_approach_bottlenecks);
 
 WIDE_INLINE BackgroundAgent *batch_agent(const RenewalBatch *batch, int32_t index)
 {

@@ -113,7 +113,9 @@ static float straight_distance(const Crowd *crowd, const Renewal *renewal, Vec2 
     const float distance = vec_distance(door, renewal->position);
     if (distance > 2 * FLOW_NEAR_METRES || vec_dot(vec_sub(door, renewal->position), heading) < FACING * distance)
         return 0;
-    return region_contains(target->region, vec_along(door, heading, step)) ? distance : distance - step;
+    /* The step into an exit is metered. */
+    const bool walks_in = order->verb != VERB_LEAVE && region_contains(target->region, vec_along(door, heading, step));
+    return walks_in ? distance : distance - step;
 }
 
 void renewal_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 preferred, Vec2 velocity)

@@ -3,11 +3,12 @@
 #include "crowd/background/segment_lanes.h"
 #include "crowd/columns/gait_lanes.h"
 #include "crowd/defs/model.h"
+#include "motion/background/metering.h"
 #include "motion/background/renewal.h"
 #include "motion/background/renewal_batch.h"
 #include "motion/background/renewal_step.h"
 
-static const float LEAST_PACE = 0.5F;  /* of their speed: flow then grows with density, so the background cannot jam */
+static const float LEAST_PACE = 0.5F;  /* of their speed: so that crowds which cross or meet cannot lock */
 static const float SLOWING = 0.21F;    /* on the square of the density: fitted to the pace of the mid tier */
 static const float SPREADING = 0.35F;  /* sideways share of the pace per person and m² of difference left to right */
 static const float MOST_DRIFT = 0.3F;  /* sideways share of the pace */
@@ -23,9 +24,17 @@ enum {
 };
 
 /* A subcell's surroundings pack the count of agents in it and in its four neighbours, weighted 4 to 1 each; by how many
- * those to the east outnumber those to the west, and south against north, both plus SLOPE_BIAS; and whether a wall is
- * near. */
-enum { TOTAL_BITS = 11, SLOPE_BITS = 9, SLOPE_BIAS = 256, WALLED_BIT = 31, TOTAL_WEIGHT = 8, OWN_WEIGHT = 4 };
+ * those to the east outnumber those to the west, and south against north, both plus SLOPE_BIAS; whether any of the five
+ * is packed; and whether a wall is near. */
+enum {
+    TOTAL_BITS = 11,
+    SLOPE_BITS = 9,
+    SLOPE_BIAS = 256,
+    PACKED_BIT = 30,
+    WALLED_BIT = 31,
+    TOTAL_WEIGHT = 8,
+    OWN_WEIGHT = 4
+};
 
 typedef struct SubcellTable {
     _Alignas(Wide) int32_t surroundings[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
@@ -49,6 +58,7 @@ static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
     const uint8_t *east = column + 1 < background->columns ? own + SUBCELLS : NOBODY;
     const uint8_t *north = row > 0 ? own - stride : NOBODY;
     const uint8_t *south = row + 1 < background->rows ? own + stride : NOBODY;
+    const uint32_t roomy = (uint32_t)background_packed_count(background) - 1;
     WideBits above = load_counts(north + SUBCELLS - SUBCELLS_PER_SIDE);
     WideBits here = load_counts(own);
     for (int32_t first = 0; first < SUBCELLS; first += SUBCELLS_PER_SIDE) {
@@ -58,10 +68,13 @@ static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
         const WideBits walled = (WideBits)wide_mask(
             (uint32_t)(batch->wall_cache->walled_subcells[batch->long_segments] >> (uint32_t)first));
+        const WideBits packed =
+            ((roomy - here) | (roomy - left) | (roomy - right) | (roomy - above) | (roomy - below)) >> 31U;
         wide_store_int(subcells->surroundings + first,
                        (Mask)((OWN_WEIGHT * here + left + right + above + below) |
                               (right - left + SLOPE_BIAS) << TOTAL_BITS |
-                              (below - above + SLOPE_BIAS) << (TOTAL_BITS + SLOPE_BITS) | walled << WALLED_BIT));
+                              (below - above + SLOPE_BIAS) << (TOTAL_BITS + SLOPE_BITS) | packed << PACKED_BIT |
+                              walled << WALLED_BIT));
         wide_store_int(subcells->counts + first,
                        (Mask)load_counts(background->mid + (size_t)batch->cell * SUBCELLS + first));
         above = here;
@@ -248,7 +261,7 @@ static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
     const Background *background = &batch->crowd->background;
     const float per_area = background->subcells_per_metre * background->subcells_per_metre;
     const uint32_t tick = (uint32_t)batch->crowd->tick;
-    batch->walled.count = batch->traced.count = 0;
+    batch->walled.count = batch->traced.count = batch->packed.count = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         if (i % CHUNK_SIZE == 0) fetch_ahead(background, ahead);
         const BackgroundSegment *to_fill =
@@ -298,6 +311,8 @@ static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
         list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->outside[i / LANES]));
         if (wide_any(own)) list_add_block(&batch->traced, i, wide_bits(own));
+        const uint32_t packed = wide_bits((Mask)(surroundings << 1U) >> 31) & batch_lanes(batch, i);
+        if (packed) list_add_block(&batch->packed, i, packed);
     }
 }
 
@@ -312,6 +327,8 @@ static void trace(RenewalBatch *batch, int32_t i)
     batch->vx[i] = velocity.x;
     batch->vy[i] = velocity.y;
     if (batch->code[i] == CODE_OWN) renewal_hold_course(batch->crowd, &renewal, preferred, velocity);
+    if (metering_reaches_exit(batch->crowd, batch->slot[i], renewal.position, vec_scale(velocity, batch->seconds)))
+        batch->chunks[i / CHUNK_SIZE].crossers |= 1U << (uint32_t)i % CHUNK_SIZE;
 }
 
 /* Returns whether anybody moves. */
@@ -363,6 +380,15 @@ static bool is_time_for_offsets(const RenewalBatch *batch)
     return (batch->crowd->tick / ticks + batch->cell) % max_int(OFFSET_TICKS / ticks, 1) == 0;
 }
 
+static void store_streams(const RenewalBatch *batch)
+{
+    const StreamSum *sums = batch->jam.streams;
+    Stream *streams = batch->crowd->background.streams + (size_t)batch->cell * SUBCELLS;
+    for (int32_t subcell = 0; subcell < SUBCELLS; subcell++)
+        if (sums[subcell].count > 0)
+            streams[subcell] = stream_of(vec_scale(sums[subcell].direction, 1 / (float)sums[subcell].count));
+}
+
 static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *ahead)
 {
     const Background *background = &batch->crowd->background;
@@ -377,6 +403,7 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     SubcellTable subcells;
     read_subcells(&subcells, batch);
+    batch->jam.has_streams = batch->jam.has_taken = false;
     for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH) {
         batch->chunks = background->renewed.items + due->first + done / CHUNK_SIZE;
         batch->count = min_int(cell->count - done, RENEWAL_BATCH);
@@ -387,9 +414,12 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
         if (is_time_for_offsets(batch)) WIDE_NAME(renewal_find_offsets)(batch);
         if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);
         for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.indices[n]);
+        if (batch->packed.count > 0) WIDE_NAME(renewal_follow_streams)(batch);
+        if (cell->has_bottlenecks) WIDE_NAME(renewal_approach_bottlenecks)(batch);
         cell->asleep &= !store(batch);
         if (cell->asleep) note_reviews(batch, cell);
     }
+    if (batch->jam.has_streams) store_streams(batch);
     uint8_t *crowding = background->crowding + (size_t)due->cell * SUBCELLS;
     for (int32_t subcell = 0; subcell < SUBCELLS; subcell++)
         crowding[subcell] = (uint8_t)min_int(subcells.counts[subcell], UINT8_MAX);

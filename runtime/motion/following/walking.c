@@ -276,7 +276,7 @@ Decision decide_walking(const FollowingPass *pass, const Walker *walker)
     if (order->verb == VERB_BE_LED) return (Decision){.preferred = order->led.velocity};
     Decision decision = walk_to_target(pass, walker);
     if (order->progress.detour) follow_detour(pass, walker, &decision);
-    /* Nobody holds up the background. */
+    /* A wait in the background always ends, so nobody there is blocked. */
     if (order->phase == PHASE_BLOCKED && walker->agent->tier == THRONG_TIER_BACKGROUND && !decision.result)
         decision.result = RESULT_UNDER_WAY;
     if (decision.result) decision.plain = decision.steady = false;

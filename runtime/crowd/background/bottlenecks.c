@@ -1,0 +1,155 @@
+#include "crowd/background/bottlenecks.h"
+
+#include "level/shapes/geometry.h"
+
+#include <string.h>
+
+static const float NARROWEST = 0.1F; /* m */
+static const float TOUCHING = 0.01F; /* m */
+static const float CENTRED = 0.99F;  /* no third wall comes nearer its middle than this share of half its width */
+static const float SQUARE = 0.02F;   /* the cosine of an angle that is right but for rounding */
+
+enum { FEW = 256 /* that a list starts with, so that a small level allocates once */ };
+
+typedef struct BottleneckSearch {
+    BottleneckList *list;
+    Memory *memory;
+    const Level *level;
+    Box box;
+    int32_t first; /* in the list */
+
+    /* The corner in hand, or the centre of a round wall. */
+    Vec2 corner;
+    float radius;
+    Vec2 side;    /* along one of the walls that meet there */
+    bool is_flat; /* a wall goes straight on through it, as between two tiles */
+} BottleneckSearch;
+
+static int compare(const Bottleneck *a, const Bottleneck *b)
+{
+    const float gaps[] = {a->a.x - b->a.x, a->a.y - b->a.y, a->b.x - b->b.x, a->b.y - b->b.y};
+    for (int32_t i = 0; i < COUNT_OF(gaps); i++)
+        if (gaps[i] != 0) return gaps[i] < 0 ? -1 : 1;
+    return 0;
+}
+
+static void add_if_open(const BottleneckSearch *search, Vec2 from, Vec2 to)
+{
+    const bool in_order = from.x < to.x || (from.x == to.x && from.y < to.y);
+    const Bottleneck found = in_order ? (Bottleneck){from, to} : (Bottleneck){to, from};
+    BottleneckList *list = search->list;
+    if (!box_overlaps(wall_bounds(&(Wall){from, to, 0}), search->box)) return;
+    int32_t at = list->count;
+    while (at > search->first && compare(&found, &list->items[at - 1]) < 0) at--;
+    if ((at > search->first && compare(&found, &list->items[at - 1]) == 0) ||
+        !level_fits(search->level, vec_lerp(found.a, found.b, 0.5F), 0.5F * CENTRED * vec_distance(from, to)) ||
+        !ARRAY_RESERVE(search->memory, *list, max_int(list->count + 1, FEW)))
+        return;
+    memmove(&list->items[at + 1], &list->items[at], (size_t)(list->count++ - at) * sizeof found);
+    list->items[at] = found;
+}
+
+/* An end comes back exactly, so that two corners find the same line between them. */
+static Vec2 nearest_on_segment(Vec2 a, Vec2 b, Vec2 point)
+{
+    const Vec2 nearest = vec_sub(point, segment_offset(a, b, point));
+    if (vec_distance_squared(nearest, a) < TOUCHING * TOUCHING) return a;
+    return vec_distance_squared(nearest, b) < TOUCHING * TOUCHING ? b : nearest;
+}
+
+static void look_across(void *context, Vec2 a, Vec2 b, float radius)
+{
+    const BottleneckSearch *search = context;
+    const Vec2 nearest = nearest_on_segment(a, b, search->corner);
+    const float distance = vec_distance(nearest, search->corner);
+    const float width = distance - radius - search->radius;
+    if (width < NARROWEST || width > WIDEST_BOTTLENECK) return;
+    const Vec2 across = vec_scale(vec_sub(nearest, search->corner), 1 / distance);
+    if (vec_dot(across, search->side) <= SQUARE)
+        add_if_open(search, vec_along(search->corner, across, search->radius), vec_along(nearest, across, -radius));
+}
+
+static void note_flatness(void *context, Vec2 a, Vec2 b, float radius)
+{
+    BottleneckSearch *search = context;
+    const Vec2 behind = vec_along(search->corner, search->side, -4 * TOUCHING);
+    search->is_flat |= radius == 0 && vec_length(segment_offset(a, b, behind)) < 0.01F * TOUCHING;
+}
+
+/* Every corner of an outline begins one of its walls. */
+static void look_from_corner(void *context, Vec2 a, Vec2 b, float radius)
+{
+    BottleneckSearch search = *(const BottleneckSearch *)context;
+    if (!box_contains(box_grow(search.box, WIDEST_BOTTLENECK + radius), a)) return;
+    search.corner = a;
+    search.radius = radius;
+    search.side = vec_unit(vec_sub(b, a));
+    if (radius == 0) level_visit_walls(search.level, box_around(a, 5 * TOUCHING), note_flatness, &search);
+    if (!search.is_flat)
+        level_visit_walls(search.level, box_around(a, WIDEST_BOTTLENECK + radius), look_across, &search);
+}
+
+void bottlenecks_find(BottleneckList *list, Memory *memory, const Level *level, Box box)
+{
+    BottleneckSearch search = {list, memory, level, box, .first = list->count};
+    level_visit_walls(level, box_grow(box, WIDEST_BOTTLENECK), look_from_corner, &search);
+}
+
+static uint64_t key_of(const Bottleneck *bottleneck)
+{
+    uint32_t words[4];
+    memcpy(words, bottleneck, sizeof words);
+    return hash_mix(hash_mix((uint64_t)words[0] << 32U | words[1], 0), (uint64_t)words[2] << 32U | words[3]);
+}
+
+/* Of the first whose key is no less. */
+static int32_t meter_place(const MeterList *meters, uint64_t key)
+{
+    int32_t low = 0;
+    for (int32_t high = meters->count; low < high;) {
+        const int32_t middle = (low + high) / 2;
+        if (meters->items[middle].key < key) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
+const BottleneckMeter *meter_find(const MeterList *meters, const Bottleneck *bottleneck)
+{
+    const uint64_t key = key_of(bottleneck);
+    const int32_t at = meter_place(meters, key);
+    return at < meters->count && meters->items[at].key == key ? &meters->items[at] : NULL;
+}
+
+BottleneckMeter meter_as_of(const BottleneckMeter *meter, int64_t tick)
+{
+    const float seconds = (float)((uint32_t)tick - meter->tick) * TICK_SECONDS;
+    const float kept = max_float(0, 1 - seconds / BACKLOG_SECONDS);
+    return (BottleneckMeter){meter->key,
+                             (uint32_t)tick,
+                             max_float(0, meter->busy - seconds),
+                             {meter->backlog[0] * kept, meter->backlog[1] * kept}};
+}
+
+BottleneckMeter *meter_use(MeterList *meters, Memory *memory, const Bottleneck *bottleneck, int64_t tick)
+{
+    const uint64_t key = key_of(bottleneck);
+    const int32_t at = meter_place(meters, key);
+    if (at == meters->count || meters->items[at].key != key) {
+        if (!ARRAY_RESERVE(memory, *meters, max_int(meters->count + 1, FEW))) return NULL;
+        memmove(&meters->items[at + 1], &meters->items[at], (size_t)(meters->count++ - at) * sizeof *meters->items);
+        meters->items[at] = (BottleneckMeter){.key = key};
+    }
+    meters->items[at] = meter_as_of(&meters->items[at], tick);
+    return &meters->items[at];
+}
+
+void meters_prune(MeterList *meters, int64_t tick)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < meters->count; i++) {
+        const BottleneckMeter now = meter_as_of(&meters->items[i], tick);
+        if (now.busy > 0 || now.backlog[0] > 0 || now.backlog[1] > 0) meters->items[kept++] = meters->items[i];
+    }
+    meters->count = kept;
+}

@@ -1,0 +1,143 @@
+#include "motion/background/metering.h"
+
+#include "base/core/sort.h"
+#include "level/shapes/region_pieces.h"
+
+static const float MARGIN = 5; /* m around a cell that its agents' segments stay within, but for the very fast */
+
+/* Fitted to the mid tier. Widths are in bodies, and a flow is in people for each body's width that one walks freely. */
+static const float FLOW_PER_WIDTH = 0.445F;
+static const float LOST_WIDTH = 0;
+static const float TIME_GAP = 0.065F; /* s that each takes besides, at any speed */
+/* An exit in the open passes as many as a door of this share of its outline, and so many metres more. */
+static const float EXIT_SHARE = 1, EXIT_EXTRA = 0.2F;
+static const float AT_EXIT = 0.1F; /* m */
+
+enum { SORTED_TOGETHER = 256 };
+
+void metering_prepare(Crowd *crowd, int32_t cell)
+{
+    Background *background = &crowd->background;
+    if (background->cells[cell].bottlenecks_listed) return;
+    BottleneckRange *range = &background->bottleneck_ranges[cell];
+    background->stale_bottlenecks += range->count;
+    range->first = background->bottlenecks.count;
+    bottlenecks_find(&background->bottlenecks, crowd->memory, crowd->level,
+                     box_grow(cell_box(background, cell), MARGIN));
+    range->count = background->bottlenecks.count - range->first;
+    background->cells[cell].bottlenecks_listed = true;
+    background->cells[cell].has_bottlenecks = range->count > 0;
+}
+
+static bool is_at_exit(const Region *exits, Vec2 point)
+{
+    return vec_distance_squared(region_nearest(exits, point), point) < AT_EXIT * AT_EXIT;
+}
+
+bool metering_reaches_exit(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 step)
+{
+    const Order *order = &crowd->agents[slot].order;
+    return order->verb == VERB_LEAVE && order->target->region &&
+           is_at_exit(order->target->region, vec_add(from, step)) && !is_at_exit(order->target->region, from);
+}
+
+/* Metres of the box's outline over which people can walk into the exits. */
+static float open_outline(const Level *level, const Region *exits, Box box)
+{
+    enum { SAMPLES = 4 /* on each side */ };
+    box = box_grow(box, AT_EXIT);
+    const Vec2 corners[] = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}, box.low};
+    float length = 0;
+    for (int32_t side = 0; side + 1 < COUNT_OF(corners); side++)
+        for (int32_t n = 0; n < SAMPLES; n++) {
+            const Vec2 at = vec_lerp(corners[side], corners[side + 1], ((float)n + 0.5F) / SAMPLES);
+            if (level_is_open(level, at) && !region_contains(exits, at))
+                length += vec_distance(corners[side], corners[side + 1]) / SAMPLES;
+        }
+    return length;
+}
+
+/* One agent's request to pass. */
+typedef struct Passing {
+    Crowd *crowd;
+    const BackgroundAgent *agent;
+    Vec2 from;
+    float seconds; /* that its segment lasts */
+    bool booking;  /* nothing has refused it, so it takes its turns */
+    bool refused;
+} Passing;
+
+static void pass(Passing *passing, const Bottleneck *bottleneck, float width)
+{
+    Crowd *crowd = passing->crowd;
+    BottleneckMeter *meter = meter_use(&crowd->background.meters, crowd->memory, bottleneck, crowd->tick);
+    if (!meter) return;
+    const float body = 2 * passing->agent->radius;
+    const float bodies = max_float(width / body, 1) - LOST_WIDTH;
+    const float headway = (body / max_float(passing->agent->speed, 0.1F) + TIME_GAP) / (FLOW_PER_WIDTH * bodies);
+    if (passing->booking) {
+        meter->busy += headway;
+    } else if (meter->busy >= passing->seconds) {
+        meter->backlog[bottleneck_side(bottleneck, passing->from)] += headway * passing->seconds / BACKLOG_SECONDS;
+        passing->refused = true;
+    }
+}
+
+/* The width is 0 unless the step ends in an exit that is small enough to hold people up. Its diagonal stands for it. */
+static float exit_reached(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 step, Bottleneck *out_diagonal)
+{
+    if (!metering_reaches_exit(crowd, slot, from, step)) return 0;
+    const Region *exits = crowd->agents[slot].order.target->region;
+    const Piece *piece = bvh_next(region_bvh(exits), box_around(vec_add(from, step), AT_EXIT), &(uint32_t){1});
+    if (!piece || vec_distance(piece->bounds.low, piece->bounds.high) > WIDEST_BOTTLENECK) return 0;
+    *out_diagonal = (Bottleneck){piece->bounds.low, piece->bounds.high};
+    return EXIT_EXTRA + EXIT_SHARE * open_outline(crowd->level, exits, piece->bounds);
+}
+
+/* A segment may cross several, such as both ends of a doorway, and needs them all. */
+static void admit(Crowd *crowd, BottleneckRange range, int32_t entry)
+{
+    Background *background = &crowd->background;
+    BackgroundSegment *segment = segments_of(background, entry_chunk(entry)) + entry_index(entry);
+    Passing passing = {crowd, background_agent_at(background, entry), segment->origin,
+                       .seconds = background_seconds(background) * (segment->timing & LONG_SEGMENT ? 2.0F : 1.0F)};
+    if (passes_through_others(crowd, passing.agent)) return;
+    const Vec2 step = vec_scale(segment->velocity, passing.seconds);
+    Bottleneck exit;
+    const float exit_width = exit_reached(crowd, passing.agent->slot, passing.from, step, &exit);
+    for (int32_t round = 0; round < 2 && !passing.refused; round++, passing.booking = true) {
+        if (exit_width > 0) pass(&passing, &exit, exit_width);
+        for (int32_t i = range.first; i < range.first + range.count; i++) {
+            const Bottleneck *bottleneck = &background->bottlenecks.items[i];
+            if (segments_cross(bottleneck->a, bottleneck->b, passing.from, vec_add(passing.from, step)))
+                pass(&passing, bottleneck, vec_distance(bottleneck->a, bottleneck->b));
+        }
+    }
+    if (passing.refused) segment->velocity = vec_scale(segment->velocity, WAITING_PACE);
+}
+
+static void admit_in_order(Crowd *crowd, BottleneckRange range, uint64_t *keys, int32_t count)
+{
+    sort_keys(keys, count);
+    for (int32_t i = 0; i < count; i++) admit(crowd, range, crowd->entries[(uint32_t)keys[i]]);
+}
+
+/* They draw lots, as the order that they are stored in would leave the same few waiting to the last. */
+void metering_admit(Crowd *crowd, const DueCell *due)
+{
+    const Background *background = &crowd->background;
+    const BottleneckRange range = background->bottleneck_ranges[due->cell];
+    uint64_t keys[SORTED_TOGETHER];
+    int32_t count = 0;
+    for (int32_t i = due->first; i < due[1].first; i++) {
+        const RenewedChunk *renewed = &background->renewed.items[i];
+        for (uint32_t bits = renewed->crossers; bits; bits &= bits - 1) {
+            const uint32_t slot = (uint32_t)background_agents_of(background, renewed->chunk)[__builtin_ctz(bits)].slot;
+            keys[count++] = hash_mix(slot, (uint64_t)crowd->tick) << 32U | slot;
+            if (count < SORTED_TOGETHER) continue;
+            admit_in_order(crowd, range, keys, count);
+            count = 0;
+        }
+    }
+    admit_in_order(crowd, range, keys, count);
+}

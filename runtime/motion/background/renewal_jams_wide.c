@@ -1,0 +1,166 @@
+/* The passes of a renewal that hold people up: behind a packed crowd that is going their way, and before a bottleneck
+ * that has a backlog. Whoever is held up may still close up to the one in front. Segments only get shorter here, and so
+ * stay clear of the walls. */
+#include "motion/background/metering.h"
+#include "motion/background/renewal_batch.h"
+
+static const float JAMMED = 1.4F;   /* times as many as are packed, at which nobody pushes in */
+static const float SAME_WAY = 0.5F; /* the cosine from which a stream is wholly in the way */
+static const float CREEP = 0.02F;   /* of their pace, into a subcell that is less full, so that no ring of jams locks */
+
+static const float APPROACH = 3;          /* m before a bottleneck, in which its backlog slows people */
+static const float APPROACH_WIDTH = 0.3F; /* m beside it that their course may lead */
+static const float WANTED_BACKLOG = 1.5F; /* s, at which they stop */
+
+static const float SQUARE_METRES = 0.5F; /* the side of a square of `taken`, which holds one person */
+static const float PROBE_STEP = 0.25F;   /* m */
+
+/* The squares wrap round, which in a cell of 16 m confuses none that matter. */
+typedef struct Square {
+    uint32_t row;
+    uint64_t bit;
+} Square;
+
+static Square square_at(const RenewalBatch *batch, Vec2 point)
+{
+    const Vec2 at = vec_scale(vec_sub(point, batch->box.low), 1 / SQUARE_METRES);
+    return (Square){(uint32_t)(int32_t)(at.y + JAM_SQUARES) % JAM_SQUARES,
+                    1ULL << (uint32_t)(int32_t)(at.x + JAM_SQUARES) % JAM_SQUARES};
+}
+
+static bool take_square(void *context, const BackgroundAgent *agent, Vec2 position)
+{
+    (void)agent;
+    RenewalBatch *batch = context;
+    const Square square = square_at(batch, position);
+    batch->jam.taken[square.row] |= square.bit;
+    return true;
+}
+
+/* The share of its step that it can take before somebody is in the way. It takes the square that this ends in. */
+static float close_up(RenewalBatch *batch, int32_t i, Vec2 velocity)
+{
+    JamTables *jam = &batch->jam;
+    if (!jam->has_taken) {
+        memset(jam->taken, 0, sizeof jam->taken);
+        background_visit(&batch->crowd->background, batch->crowd->tick, box_grow(batch->box, 2), take_square, batch);
+        jam->has_taken = true;
+    }
+    const Vec2 from = batch_position(batch, i);
+    const Vec2 direction = vec_unit(velocity);
+    const float step = vec_length(velocity) * batch->seconds;
+    const Square own = square_at(batch, from);
+    float free = 0;
+    while (free < step) {
+        const Square square = square_at(batch, vec_along(from, direction, free + 2 * PROBE_STEP));
+        if (jam->taken[square.row] & square.bit && (square.row != own.row || square.bit != own.bit)) break;
+        free += PROBE_STEP;
+    }
+    if (free > 0) take_square(batch, NULL, vec_along(from, direction, min_float(free, step)));
+    return free < step ? free / step : 1;
+}
+
+static void hold_up(RenewalBatch *batch, int32_t i, float share, bool may_close_up)
+{
+    if (passes_through_others(batch->crowd, batch_agent(batch, i))) return;
+    if (may_close_up) share = max_float(share, close_up(batch, i, vec(batch->vx[i], batch->vy[i])));
+    batch->vx[i] *= share;
+    batch->vy[i] *= share;
+}
+
+/* By the next subcell on its way. */
+static void follow_stream(RenewalBatch *batch, int32_t i, Vec2 direction, int32_t packed)
+{
+    const Background *background = &batch->crowd->background;
+    const float reach = 1 / (background->subcells_per_metre * max_float(fabsf(direction.x), fabsf(direction.y)));
+    const int32_t own = batch->cell * SUBCELLS + batch->subcell[i];
+    const int32_t ahead =
+        subcell_index(background, subcell_of(background, vec_along(batch_position(batch, i), direction, reach)));
+    const int32_t count = max_int(background->crowding[ahead], background->mid[ahead]);
+    if (count <= packed || ahead == own) return;
+    const Stream stream = background->streams[ahead];
+    const float along = ((float)stream.x * direction.x + (float)stream.y * direction.y) / (INT8_MAX * SAME_WAY);
+    const float share = (JAMMED - (float)count * clamp_float(along, 0, 1) / (float)packed) / (JAMMED - 1);
+    /* The squares know nothing of the mid tier. */
+    if (share < 1)
+        hold_up(batch, i, max_float(share, background->crowding[own] > count ? CREEP : WAITING_PACE),
+                background->mid[ahead] <= packed);
+}
+
+void WIDE_NAME(renewal_follow_streams)(RenewalBatch *batch)
+{
+    JamTables *jam = &batch->jam;
+    if (!jam->has_streams) memset(jam->streams, 0, sizeof jam->streams);
+    jam->has_streams = true;
+    const int32_t packed = background_packed_count(&batch->crowd->background);
+    for (int32_t n = 0; n < batch->packed.count; n++) {
+        const int32_t i = batch->packed.indices[n];
+        StreamSum *sum = &jam->streams[batch->subcell[i]];
+        const Vec2 direction = vec_unit(vec(batch->vx[i], batch->vy[i]));
+        sum->direction = vec_add(sum->direction, direction);
+        sum->count++;
+        if (!vec_is_zero(direction)) follow_stream(batch, i, direction, packed);
+    }
+}
+
+/* As segments_cross. */
+WIDE_INLINE Mask steps_cross(const Bottleneck *bottleneck, Wide x, Wide y, Wide dx, Wide dy)
+{
+    const Vec2 a = bottleneck->a;
+    const Vec2 b = bottleneck->b;
+    const Vec2 span = vec_sub(b, a);
+    const Wide zero = wide(0);
+    return (wide_below(span.x * (y - a.y) - span.y * (x - a.x), zero) ^
+            wide_below(span.x * (y + dy - a.y) - span.y * (x + dx - a.x), zero)) &
+           (wide_below(dx * (a.y - y) - dy * (a.x - x), zero) ^ wide_below(dx * (b.y - y) - dy * (b.x - x), zero));
+}
+
+static void slow_approach(RenewalBatch *batch, const Bottleneck *bottleneck, const BottleneckMeter *meter)
+{
+    const Vec2 middle = vec_lerp(bottleneck->a, bottleneck->b, 0.5F);
+    const Vec2 span = vec_sub(bottleneck->b, bottleneck->a);
+    const float half = 0.5F * vec_length(span);
+    float shares[2];
+    for (int32_t side = 0; side < 2; side++)
+        shares[side] = clamp_float(2 - 2 * meter->backlog[side] / WANTED_BACKLOG, WAITING_PACE, 1);
+    if (shares[0] == 1 && shares[1] == 1) return;
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Wide vx = wide_load(batch->vx + i);
+        const Wide vy = wide_load(batch->vy + i);
+        const Wide speed = wide_length(vx, vy);
+        const Wide to_x = middle.x - wide_load(batch->x + i);
+        const Wide to_y = middle.y - wide_load(batch->y + i);
+        const Mask approaches = wide_above(to_x * vx + to_y * vy, wide(0)) &
+                                wide_below(wide_length(to_x, to_y), wide(half + APPROACH)) &
+                                wide_below(wide_abs(to_x * vy - to_y * vx), (half + APPROACH_WIDTH) * speed);
+        const Wide share =
+            wide_pick(wide_above(span.x * to_y - span.y * to_x, wide(0)), wide(shares[1]), wide(shares[0]));
+        wide_store_only(approaches, batch->slowing + i, wide_min(wide_load(batch->slowing + i), share));
+    }
+}
+
+void WIDE_NAME(renewal_approach_bottlenecks)(RenewalBatch *batch)
+{
+    const Background *background = &batch->crowd->background;
+    const BottleneckRange range = background->bottleneck_ranges[batch->cell];
+    const Bottleneck *first = background->bottlenecks.items + range.first;
+    for (int32_t i = 0; i < batch->count; i += LANES) wide_store(batch->slowing + i, wide(1));
+    for (const Bottleneck *bottleneck = first; bottleneck < first + range.count; bottleneck++) {
+        const BottleneckMeter *meter = meter_find(&background->meters, bottleneck);
+        if (!meter) continue;
+        const BottleneckMeter now = meter_as_of(meter, batch->crowd->tick);
+        slow_approach(batch, bottleneck, &now);
+    }
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Wide dx = wide_load(batch->vx + i) * batch->seconds;
+        const Wide dy = wide_load(batch->vy + i) * batch->seconds;
+        Mask crosses = {0};
+        for (const Bottleneck *bottleneck = first; bottleneck < first + range.count; bottleneck++)
+            crosses |= steps_cross(bottleneck, wide_load(batch->x + i), wide_load(batch->y + i), dx, dy);
+        const uint32_t lanes = batch_lanes(batch, i);
+        batch->chunks[i / CHUNK_SIZE].crossers |= (wide_bits(crosses) & lanes) << (uint32_t)i % CHUNK_SIZE;
+        const Mask slowed = ~crosses & wide_below(wide_load(batch->slowing + i), wide(1));
+        for (uint32_t bits = wide_bits(slowed) & lanes; bits; bits &= bits - 1)
+            hold_up(batch, i + __builtin_ctz(bits), batch->slowing[i + __builtin_ctz(bits)], true);
+    }
+}
