@@ -34,11 +34,12 @@ static const Saved ACTIVITY[] = {
     SAVED_POINT(Activity, reaction.gaze_point),
     SAVED_IN(Activity, reaction.gaze, 0, GAZE_AGENT),
     SAVED_IN(Activity, reaction.status, 0, THRONG_AGENT_UNREACHABLE),
-    SAVED_IN(Activity, reaction.stage, 0, REACTION_LEAVING),
+    SAVED_IN(Activity, reaction.stage, 0, REACTION_ESCAPING),
     SAVED_REFERENCE(Activity, reaction.exits, CATALOG_LISTS),
     SAVED_REFERENCE(Activity, reaction.target, CATALOG_TARGETS),
     SAVED_IN(Activity, reaction.within, 0, MOST_METRES),
     SAVED(Activity, reaction.secondhand),
+    SAVED(Activity, reaction.cornered),
     SAVED(Activity, reaction.scared),
     SAVED(Activity, reaction.has_moved),
     SAVED(Activity, reaction.had_spot),
@@ -175,9 +176,8 @@ static void link_holdings(Archive *archive, Activities *activities, int32_t inde
     Target *target = activity->reaction.target;
     archive_require(archive, !activity->seat.goal || seat_reclaim(activities, activity), "activity %d has no such seat",
                     index);
-    if (target &&
-        archive_require(archive, activity->reaction.stage == REACTION_LEAVING && target->place.type != PLACE_SQUAD,
-                        "activity %d keeps an order for no reason", index))
+    if (target && archive_require(archive, reaction_has_order(&activity->reaction) && target->place.type != PLACE_SQUAD,
+                                  "activity %d keeps an order for no reason", index))
         target->users++;
 }
 

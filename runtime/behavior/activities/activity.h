@@ -87,7 +87,8 @@ typedef enum ReactionStage {
     REACTION_WATCHING = 3,
     REACTION_CALMING = 4,
     REACTION_RETURNING = 5,
-    REACTION_LEAVING = 6 /* by a scare's exits */
+    REACTION_LEAVING = 6, /* by a scare's exits */
+    REACTION_ESCAPING = 7 /* by a way that it has to find, out of a scare's reach */
 } ReactionStage;
 
 /* Responding to a spectacle or a scare. */
@@ -104,9 +105,13 @@ typedef struct Reaction {
     uint8_t stage; /* ReactionStage; only reaction_set_stage changes it */
     bool scared, has_moved;
     bool secondhand; /* it has caught its fright from another, and `danger` is where it takes the cause to be */
+    bool cornered;   /* the danger bars its way out */
     bool had_spot;   /* it stood on a spot of its own */
     bool replan;     /* afterwards its routine goes on to the next stop */
 } Reaction;
+
+/* Whether it has an order of its own, and keeps the agent's until that is over. */
+static inline bool reaction_has_order(const Reaction *reaction) { return reaction->stage >= REACTION_LEAVING; }
 
 /* One agent's record. Several of its parts may be in use at once. */
 typedef struct Activity {

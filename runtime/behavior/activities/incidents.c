@@ -132,7 +132,7 @@ static bool can_notice(const Activities *activities, int32_t slot, const Inciden
     if (!crowd->agents[slot].activity) return true;
     const Activity *activity = activity_of(activities, slot);
     const Reaction *reaction = &activity->reaction;
-    if (activity->visit.scripted || reaction->stage == REACTION_LEAVING || !is_news(reaction, incident)) return false;
+    if (activity->visit.scripted || reaction_has_order(reaction) || !is_news(reaction, incident)) return false;
     if (incident->scare) return true;
     const GoalVisit *turn = activity->seat.goal && group_is_companion(activity)
                                 ? &activity_of(activities, activity->group.leader)->visit
@@ -160,7 +160,7 @@ static Reaction *take_notice(Activities *activities, int32_t slot, const Inciden
     reaction->danger = incident->at;
     reaction->far = safe_distance(crowd, slot, incident);
     reaction->exits = incident->exits;
-    reaction->secondhand = false;
+    reaction->secondhand = reaction->cornered = false;
     reaction->until = tick_after(crowd, draw_from_range(crowd, slot, delay));
     reaction_set_scared(crowd, activity, incident->scare);
     reaction_set_stage(crowd, activity, reaction->stage > REACTION_NOTICING ? REACTION_MOVING : REACTION_NOTICING);

@@ -10,6 +10,8 @@
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "motion/following/progress_watch.h"
+#include "motion/orders/escape.h"
 #include "motion/orders/spots.h"
 
 static const float RUNNING = 2.0F;    /* times the usual pace */
@@ -18,6 +20,8 @@ static const float AT_HOME = 0.3F;    /* m */
 static const float MOVED = 1.0F;      /* m that a spectacle goes before its onlookers follow */
 static const float LOST = 3.0F;       /* times its radius: beyond this they let it go */
 static const float GONE_BY = 8.0F;    /* m beyond the safe distance, at which a scare that moves is no longer feared */
+static const float SETTLING = 0.8F;   /* by which the safe distance shrinks, where there is no way to it */
+static const float WORTH_A_WAY = 2;   /* m, at least, that an escape must gain */
 static const ThrongRange CALMING_SECONDS = {1, 6};
 static const double HOMING_SECONDS = 120;
 
@@ -64,30 +68,8 @@ static float safety(const void *context, const DirectionOption *way)
     return vec_distance(beyond, danger) + 3 * vec_distance(first_steps, danger);
 }
 
-static void flee(Activities *activities, Activity *activity, bool still_on)
-{
-    Crowd *crowd = activities->crowd;
-    Reaction *reaction = &activity->reaction;
-    const Vec2 at = crowd_position(crowd, activity->slot);
-    const bool gives_up = !still_on && reaction->has_moved && activity->stopped;
-    const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
-    const Agent *agent = &crowd->agents[activity->slot];
-    if (!safe && order_is_approaching(&agent->order) && !activity->stopped && vec_distance(at, agent->order.spot) > 2)
-        return;
-    const Vec2 danger = reaction->danger;
-    const DirectionScorer scorer = {vec_sub(at, danger), NULL, safety, &danger};
-    Vec2 end;
-    if (!safe && direction_choose(crowd, activity->slot, &scorer, &end) &&
-        vec_distance(end, danger) > vec_distance(at, danger) + 0.5F && lead_straight_to(activities, activity, end)) {
-        reaction->has_moved = true;
-        lead_set_pace(crowd, activity, RUNNING);
-        return;
-    }
-    reaction_set_stage(crowd, activity, REACTION_WATCHING);
-}
-
-/* It keeps the target of its order, in case it is called back. */
-static void make_for_exits(Activities *activities, Activity *activity)
+/* It keeps the target of its order, to take up again. */
+static void run_to(Activities *activities, Activity *activity, const Place *place, ReactionStage stage)
 {
     Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
@@ -96,10 +78,66 @@ static void make_for_exits(Activities *activities, Activity *activity)
     reaction->within = order->within;
     if (reaction->target) reaction->target->users++;
     order_stop(activities->orders, activity->slot);
-    order_go(activities->orders, activity->slot, &(Place){PLACE_EXITS, .exits = reaction->exits}, 0);
+    order_go(activities->orders, activity->slot, place, 0);
     activity->stopped = activity->unreachable = false;
     lead_set_pace(crowd, activity, RUNNING);
-    reaction_set_stage(crowd, activity, REACTION_LEAVING);
+    reaction_set_stage(crowd, activity, stage);
+}
+
+/* False if the map has no place that is much safer. */
+static bool start_escape(Activities *activities, Activity *activity)
+{
+    const Crowd *crowd = activities->crowd;
+    Reaction *reaction = &activity->reaction;
+    const float distance = vec_distance(crowd_position(crowd, activity->slot), reaction->danger);
+    while (reaction->far > distance + WORTH_A_WAY) {
+        Region *ring =
+            escape_ring(crowd, reaction->danger, reaction->far, agent_radius(&crowd->agents[activity->slot]));
+        if (ring) {
+            run_to(activities, activity, &(Place){PLACE_REGION, .region = ring}, REACTION_ESCAPING);
+            region_release(ring);
+            return true;
+        }
+        reaction->far *= SETTLING;
+    }
+    return false;
+}
+
+/* Whether running on that way ends at a wall that is still within the scare's reach. */
+static bool is_dead_end(const Crowd *crowd, const Activity *activity, Vec2 at, Vec2 end)
+{
+    const Vec2 beyond = vec_along(at, vec_unit(vec_sub(end, at)), DIRECTION_REACH);
+    const float clear = level_sweep(crowd->level, at, beyond, agent_radius(&crowd->agents[activity->slot]));
+    return clear < 1 && vec_distance(vec_lerp(at, beyond, clear), activity->reaction.danger) < activity->reaction.far;
+}
+
+static void flee(Activities *activities, Activity *activity, const Incident *incident)
+{
+    Crowd *crowd = activities->crowd;
+    Reaction *reaction = &activity->reaction;
+    const Vec2 at = crowd_position(crowd, activity->slot);
+    const bool gives_up = !incident && reaction->has_moved && activity->stopped;
+    const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
+    const Agent *agent = &crowd->agents[activity->slot];
+    if (!safe && order_is_approaching(&agent->order) && !activity->stopped && vec_distance(at, agent->order.spot) > 2)
+        return;
+    const Vec2 danger = reaction->danger;
+    const DirectionScorer scorer = {vec_sub(at, danger), NULL, safety, &danger};
+    Vec2 end;
+    const bool gains = !safe && direction_choose(crowd, activity->slot, &scorer, &end) &&
+                       vec_distance(end, danger) > vec_distance(at, danger) + 0.5F;
+    /* A way is shared by all who flee one place, and would soon be out of date for a danger that moves. */
+    const bool knows_where = !reaction->secondhand || (incident && vec_distance(danger, incident->at) == 0);
+    const bool is_chased = incident && incident->has_moved;
+    if (!safe && knows_where && !reaction->cornered &&
+        (!gains || (!is_chased && is_dead_end(crowd, activity, at, end))) && start_escape(activities, activity))
+        return;
+    if (gains && lead_straight_to(activities, activity, end)) {
+        reaction->has_moved = true;
+        lead_set_pace(crowd, activity, RUNNING);
+        return;
+    }
+    reaction_set_stage(crowd, activity, REACTION_WATCHING);
 }
 
 static void take_order_back(Activities *activities, Activity *activity)
@@ -127,6 +165,28 @@ static void leave(Activities *activities, Activity *activity)
     reaction_set_stage(crowd, activity, called_back ? REACTION_WATCHING : REACTION_MOVING);
 }
 
+static void escape(Activities *activities, Activity *activity, const Incident *incident)
+{
+    Crowd *crowd = activities->crowd;
+    Reaction *reaction = &activity->reaction;
+    const Order *order = &crowd->agents[activity->slot].order;
+    const float distance = vec_distance(crowd_position(crowd, activity->slot), reaction->danger);
+    const bool moved = incident && vec_distance(incident->at, reaction->danger) > 0.25F * incident->radius;
+    const bool no_way = activity->unreachable || !order->target || (activity->stopped && distance < reaction->far);
+    const bool held = order->progress.held_ticks >= HELD_NOTICED;
+    const bool over =
+        distance >= reaction->far || (incident ? held && distance > incident->radius : order->phase == PHASE_BLOCKED);
+    if (!moved && !no_way && !over) {
+        reaction->cornered = !escape_skirt(activities->orders, activity->slot,
+                                           incident ? incident->at : reaction->danger, reaction->far);
+        if (!reaction->cornered) return;
+    }
+    take_order_back(activities, activity);
+    lead_pause(crowd, activity);
+    if (no_way) reaction->far *= SETTLING;
+    reaction_set_stage(crowd, activity, over && !moved ? REACTION_WATCHING : REACTION_MOVING);
+}
+
 /* Without the serial, it may notice the same again. */
 static void lose_interest(Reaction *reaction) { reaction->incident = 0; }
 
@@ -141,7 +201,7 @@ static void keep_up_with_scare(Crowd *crowd, Activity *activity, const Incident 
     if (vec_distance(reaction->danger, incident->at) < 0.5F * MOVED) return;
     const bool threatens = distance < incident->radius && incident_shows_at(crowd, incident, at);
     if (reaction->secondhand && !threatens) return;
-    reaction->secondhand = false;
+    reaction->secondhand = reaction->cornered = false;
     reaction->danger = incident->at;
     reaction->far = safe;
     if (threatens) reaction_set_stage(crowd, activity, REACTION_MOVING);
@@ -191,7 +251,7 @@ static void resume(Activities *activities, Activity *activity)
     Reaction *reaction = &activity->reaction;
     const int32_t slot = activity->slot;
     Agent *agent = &crowd->agents[slot];
-    if (reaction->stage == REACTION_LEAVING) take_order_back(activities, activity);
+    if (reaction_has_order(reaction)) take_order_back(activities, activity);
     reaction_set_stage(crowd, activity, REACTION_NONE);
     activity->unreachable = false;
     lead_set_pace(crowd, activity, 1);
@@ -273,14 +333,16 @@ bool reaction_step(Activities *activities, Activity *activity)
         else if (tick_has_come(crowd, reaction->until)) break_off(activities, activity);
         break;
     case REACTION_MOVING:
-        if (reaction->exits && any_is_open(crowd->things, reaction->exits)) make_for_exits(activities, activity);
-        else if (reaction->scared) flee(activities, activity, incident != NULL);
+        if (reaction->exits && any_is_open(crowd->things, reaction->exits))
+            run_to(activities, activity, &(Place){PLACE_EXITS, .exits = reaction->exits}, REACTION_LEAVING);
+        else if (reaction->scared) flee(activities, activity, incident);
         else if (incident) gather(activities, activity, incident);
         else reaction_set_stage(crowd, activity, REACTION_WATCHING);
         break;
     case REACTION_WATCHING: watch(crowd, activity, incident); break;
     case REACTION_CALMING: calm_down(activities, activity); break;
     case REACTION_LEAVING: leave(activities, activity); break;
+    case REACTION_ESCAPING: escape(activities, activity, incident); break;
     case REACTION_RETURNING: go_home(activities, activity); break;
     }
     return reaction->stage > REACTION_NOTICING;

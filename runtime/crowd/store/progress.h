@@ -7,9 +7,10 @@
 /* Snapshots hold these numbers, so add at the end. */
 typedef enum Manoeuvre {
     MANOEUVRE_NONE,
-    MANOEUVRE_STEP_ASIDE, /* it goes to `aside`, and stands there */
-    MANOEUVRE_STEP_BACK,  /* to its spot */
-    MANOEUVRE_CHANGE_LANE /* it walks on, along the line through `aside` */
+    MANOEUVRE_STEP_ASIDE,  /* it goes to `aside`, and stands there */
+    MANOEUVRE_STEP_BACK,   /* to its spot */
+    MANOEUVRE_CHANGE_LANE, /* it walks on, along the line through `aside` */
+    MANOEUVRE_GO_BY        /* it walks straight to `aside`, and takes up its way from there */
 } Manoeuvre;
 
 #define DETOUR_OVER 1e30F

@@ -104,11 +104,9 @@ bool decide_by_field(const FollowingPass *pass, int32_t index)
         return false;
     if (fields_must_be_asked(pass->fields, c->mode[index]) && keeps_heading(pass, index)) return true;
     Vec2 way;
-    if (fields_flow(pass->fields, c->mode[index], column_position(c, index), c->radius[index], &way) != FLOW_ONWARD)
+    const OwnLine line = own_line(pass->crowd, c->slot[index], c->radius[index]);
+    if (fields_own_flow(pass->fields, c->mode[index], column_position(c, index), line, &way) != FLOW_ONWARD)
         return false;
-    const FlowMap *map = &fields_maps(pass->fields)[c->mode[index]];
-    const OwnLine line = own_line(pass->crowd, c->slot[index], c->radius[index], map->spread);
-    way = flow_own_line(map, &line, column_position(c, index), way);
     c->preferred_vx[index] = way.x * c->speed[index];
     c->preferred_vy[index] = way.y * c->speed[index];
     return true;

@@ -9,6 +9,7 @@ static const float SWEPT = 0.6F;           /* m off its spot */
 static const float ASIDE_RATE = 3.0F;      /* m/s per metre left */
 static const float BACK_PACE = 0.7F;       /* of its speed */
 static const float NEAR_ENOUGH = 0.1F;     /* m */
+static const float GONE_BY = 0.25F;        /* m from its body, at which a point on its way is reached */
 static const float TURNED = 0.9F;          /* a cosine */
 static const float LANE_AHEAD = 0.4F;      /* m: it makes for a point so far along its new lane */
 
@@ -119,9 +120,27 @@ static Vec2 manoeuvre_velocity(const Walker *walker, Vec2 preferred)
     case MANOEUVRE_STEP_ASIDE: return velocity_to(walker, order->progress.aside, walker->speed);
     case MANOEUVRE_STEP_BACK: return velocity_to(walker, order->spot, BACK_PACE * walker->speed);
     case MANOEUVRE_CHANGE_LANE: return velocity_to_lane(walker, preferred);
+    case MANOEUVRE_GO_BY:
     case MANOEUVRE_NONE: break;
     }
     return preferred;
+}
+
+/* This takes the place of its way, so progress is counted along it. */
+static void go_by_point(const Crowd *crowd, const Walker *walker, Decision *decision)
+{
+    Order *order = &walker->agent->order;
+    const Vec2 offset = vec_sub(order->progress.aside, walker->position);
+    const float distance = vec_length(offset);
+    const bool under_way = order->phase == PHASE_MOVING || order->phase == PHASE_BLOCKED;
+    if (under_way && distance > walker->radius + GONE_BY && !order->progress.detour &&
+        (order->progress.held_ticks < HELD_NOTICED ||
+         level_in_sight(crowd->level, walker->position, order->progress.aside))) {
+        decision->preferred = vec_scale(offset, walker->speed / distance);
+        return;
+    }
+    order->progress.manoeuvre = MANOEUVRE_NONE;
+    if (under_way && order->means == MEANS_ROUTE && !decision->result) decision->result = RESULT_NEEDS_ROUTE;
 }
 
 /* These come again on the next step, and some may go on coming for as long as it is held up. */
@@ -139,6 +158,7 @@ void watch_progress(const Crowd *crowd, const Walker *walker, bool directed, boo
     if (directed || crowd->tiers.frozen[agent->tier]) progress->manoeuvre = MANOEUVRE_NONE;
     if (crowd->tiers.frozen[agent->tier]) return;
     if (progress->manoeuvre) advance_manoeuvre(crowd, walker);
+    if (progress->manoeuvre == MANOEUVRE_GO_BY) go_by_point(crowd, walker, decision);
     /* It has left its spot on purpose, and will come back. */
     if (progress_leaves_order(progress) && decision->result == RESULT_SPOT_LOST) decision->result = RESULT_NONE;
 

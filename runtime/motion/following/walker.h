@@ -59,9 +59,9 @@ static inline bool goes_by_field(const Agent *agent)
            target_is_point(agent->order.target);
 }
 
-static inline OwnLine own_line(const Crowd *crowd, int32_t slot, float radius, float spread)
+static inline OwnLine own_line(const Crowd *crowd, int32_t slot, float radius)
 {
-    return (OwnLine){(uint32_t)slot, (uint32_t)crowd->tick, radius, spread};
+    return (OwnLine){(uint32_t)slot, (uint32_t)crowd->tick, .radius = radius};
 }
 
 /* The speed from which the walker can stop in that distance. */

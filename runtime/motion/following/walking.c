@@ -13,6 +13,7 @@ static const float FIELD_SLACK = 0.5F; /* m by which a field may stop short of a
 
 static const float JOINED_PATH = 1.5F;  /* m */
 static const float LAST_STRETCH = 3.0F; /* m: nearer than this, a route gives way to the straight line */
+static const float CLOSING_UP = 12;     /* m short of the crowd at a point, from where each makes straight for it */
 static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims anew on every step */
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
@@ -60,7 +61,10 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     Vec2 direction = vec(0, 0);
     *out_flow = FLOW_PENDING;
     if (order->field == NO_FIELD || !order->target->region) return (Decision){.result = RESULT_NEEDS_FIELD};
-    *out_flow = fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
+    const OwnLine line = own_line(pass->crowd, walker->slot, walker->radius);
+    *out_flow = keeps_own_line(walker)
+                    ? fields_own_flow(pass->fields, order->field, walker->position, line, &direction)
+                    : fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {
         /* A field also ends at the wall in which its goal is buried. */
@@ -75,16 +79,8 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     case FLOW_PENDING:
         return (Decision){.preferred = vec_scale(walker->velocity, 0.9F),
                           .result = fields_must_be_asked(pass->fields, order->field) ? RESULT_NEEDS_WAY : RESULT_NONE};
-    case FLOW_ONWARD:
-        if (keeps_own_line(walker)) {
-            const FlowMap *map = &fields_maps(pass->fields)[order->field];
-            const OwnLine line = own_line(pass->crowd, walker->slot, walker->radius, map->spread);
-            direction = flow_own_line(map, &line, walker->position, direction);
-        }
-        break;
-    case FLOW_NEAR: break;
+    default: return (Decision){.preferred = vec_scale(direction, walker->speed)};
     }
-    return (Decision){.preferred = vec_scale(direction, walker->speed)};
 }
 
 static Decision walk_to_region(const FollowingPass *pass, const Walker *walker)
@@ -218,8 +214,14 @@ static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
         order->means = MEANS_NONE; /* so that it does not go on pushing for the point */
         return (Decision){.result = RESULT_ARRIVED};
     }
-    return (Decision){.preferred = closing_velocity(crowd, walker, offset, reach),
-                      .steady = is_steady(crowd, walker, distance)};
+    Decision decision = {closing_velocity(crowd, walker, offset, reach), .steady = is_steady(crowd, walker, distance)};
+    if (decision.steady && order->verb == VERB_GO && order->target->users >= FEWEST_TO_SPREAD &&
+        distance > gathering_radius(crowd, walker) + CLOSING_UP) {
+        OwnLine line = own_line(crowd, walker->slot, walker->radius);
+        line.spread = spread_of(order->target->users);
+        decision.preferred = meander_in_the_open(crowd->level, &line, walker->position, decision.preferred);
+    }
+    return decision;
 }
 
 /* Only being in range ends this. A field leads to the target itself, so where it finds no way a route is tried. */

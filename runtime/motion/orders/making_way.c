@@ -207,6 +207,14 @@ void move_over(Crowd *crowd, int32_t slot, const Lane *lane)
         begin_manoeuvre(crowd, slot, MANOEUVRE_CHANGE_LANE, place);
 }
 
+void go_by(Crowd *crowd, int32_t slot, Vec2 point, float spare_seconds)
+{
+    Agent *agent = &crowd->agents[slot];
+    const float walk = vec_distance(point, crowd_position(crowd, slot)) / max_float(agent_speed(agent), 0.1F);
+    begin_manoeuvre(crowd, slot, MANOEUVRE_GO_BY, point);
+    agent->order.progress.until = (uint32_t)crowd->tick + (uint32_t)ticks_from_seconds(walk + spare_seconds);
+}
+
 typedef struct LaneQuery {
     const Crowd *crowd;
     Lane lane;
@@ -225,6 +233,7 @@ static bool leaves_lane_free(void *context, int32_t slot, Vec2 position)
 
 bool overtake(Crowd *crowd, const Lane *lane, float length)
 {
+    if (crowd->agents[lane->slot].order.progress.manoeuvre == MANOEUVRE_GO_BY) return false;
     LaneQuery query = {crowd, *lane, length};
     const float reach = length + 2 * (lane->radius + crowd_widest(crowd));
     for (int32_t i = 2; (float)i * LANE_STEP <= 2 * WIDEST_SWERVE; i++) {

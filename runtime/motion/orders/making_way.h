@@ -37,6 +37,9 @@ void move_over(Crowd *crowd, int32_t slot, const Lane *lane);
 /* Moves a walker over to the nearest lane that is free for `length` metres. False if there is none. */
 bool overtake(Crowd *crowd, const Lane *lane, float length);
 
+/* Has a walker go by a point in sight, unless that takes longer than its walk there and so many seconds more. */
+void go_by(Crowd *crowd, int32_t slot, Vec2 point, float spare_seconds);
+
 /* For someone who has been pushed off their spot, or has stepped aside: keeps them aside while walkers come
  * by, and then sends them back. */
 void keep_out_of_stream(Crowd *crowd, int32_t slot);

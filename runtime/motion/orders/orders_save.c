@@ -39,7 +39,7 @@ static const Saved WAY[] = {
     SAVED(SavedWay, progress.held_ticks),
     SAVED(SavedWay, progress.queue_ticks),
     SAVED(SavedWay, progress.requests),
-    SAVED_IN(SavedWay, progress.manoeuvre, 0, MANOEUVRE_CHANGE_LANE),
+    SAVED_IN(SavedWay, progress.manoeuvre, 0, MANOEUVRE_GO_BY),
 };
 
 static const Saved GATE_WAIT[] = {

@@ -13,13 +13,55 @@ static SteeringOutput steer_toward(const Mover *mover, Vec2 point)
     return output;
 }
 
+static const float RUN_AHEAD = 8;     /* m that a way of escape is judged by */
+static const float WALL_NOTICED = 4;  /* m straight away from the threat, within which a wall calls for that */
+static const float NEAR_MISS = 0.7F;  /* what the closest approach counts, against the distance at the end */
+static const float STEADINESS = 0.7F; /* m that the present heading is worth, so that it does not dither */
+
+enum { ESCAPE_WAYS = 12 };
+
+static float escape_score(const Level *level, const Mover *mover, Vec2 threat, Vec2 way)
+{
+    const Vec2 far = vec_along(mover->position, way, RUN_AHEAD);
+    const Vec2 end = vec_lerp(mover->position, far, level_sweep(level, mover->position, far, 0.9F * mover->radius));
+    return vec_distance(end, threat) + NEAR_MISS * vec_length(segment_offset(mover->position, end, threat)) +
+           STEADINESS * vec_dot(way, mover->heading);
+}
+
+/* Straight away, unless a wall is near. Then the run that ends farthest from the threat without passing close by it,
+ * which leads along the wall, out of a corner or through a door. */
+static Vec2 way_of_escape(const Crowd *crowd, const Mover *mover, Vec2 threat, Vec2 away)
+{
+    const Level *level = crowd->level;
+    if (mover->airborne ||
+        level_sweep(level, mover->position, vec_along(mover->position, away, WALL_NOTICED), mover->radius) == 1)
+        return away;
+    const SideWalls walls = level_side_walls(level, mover->position, away, WALL_NOTICED);
+    const Vec2 along[] = {vec_unit(vec_right(walls.left)), vec_unit(vec_right(walls.right))};
+    Vec2 ways[ESCAPE_WAYS] = {mover->heading, along[0], vec_scale(along[0], -1), along[1], vec_scale(along[1], -1)};
+    /* The rest sweep a fan from step to step, and so come upon a door. The heading then keeps to it. */
+    const int32_t fan = ESCAPE_WAYS - 5;
+    const float shift = hash_unit(hash_mix((uint64_t)crowd->tick, (uint64_t)mover->slot));
+    for (int32_t i = 0; i < fan; i++)
+        ways[ESCAPE_WAYS - 1 - i] =
+            vec_turn(vec_from_angle((((float)i + shift) / (float)fan - 0.5F) * 1.4F * PI), away);
+    Vec2 best = away;
+    float most = escape_score(level, mover, threat, away);
+    for (int32_t i = 0; i < ESCAPE_WAYS; i++) {
+        const float score = escape_score(level, mover, threat, ways[i]);
+        if (score > most) best = ways[i];
+        most = max_float(most, score);
+    }
+    return best;
+}
+
 /* From the very spot, or from inside a shape, the way out is from its middle, or else straight on. */
 static SteeringOutput steer_away(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
 {
     Vec2 away = vec_sub(mover->position, point);
     const Region *region = place_region(crowd->things, &behavior->target);
     if (region && vec_is_zero(away)) away = vec_sub(mover->position, box_center(region_bounds(region)));
-    return steer_along(mover, vec_is_zero(away) ? mover->heading : away);
+    return steer_along(mover, way_of_escape(crowd, mover, point, vec_is_zero(away) ? mover->heading : vec_unit(away)));
 }
 
 SteeringOutput steer_to_rest(const Mover *mover, Vec2 point, Vec2 drift, float slowing)

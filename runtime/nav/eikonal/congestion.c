@@ -111,3 +111,23 @@ float traffic_cost(const Traffic *traffic, Vec2 heading)
     const float pace = clamp_float(vec_dot(traffic->flux, heading) / (traffic->density * WALKING_PACE), -1, 1);
     return JAM_COST * (min_float(traffic->density, JAM_DENSITY) - FREE_DENSITY) * (1 - pace);
 }
+
+TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map)
+{
+    const CellGrid *grid = &congestion->grid;
+    if (before && (!before->traffic || cell_grid_size(&before->grid) != cell_grid_size(grid)))
+        return (TrafficChange){0, INFINITY};
+    TrafficChange sum = {0, 0};
+    for (int32_t cell = 0; cell < cell_grid_size(grid); cell++) {
+        const Traffic *now = &congestion->traffic[cell];
+        const Traffic *then = before ? &before->traffic[cell] : &(Traffic){0};
+        if (!traffic_hinders(now) && !traffic_hinders(then)) continue;
+        const uint8_t code = flow_code(map, cell_grid_center(grid, cell % grid->width, cell / grid->width));
+        if (code == CODE_LAST || code == CODE_CUT_OFF) continue; /* no way of its leads through there */
+        const Vec2 heading = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
+        const float cost = traffic_hinders(now) ? traffic_cost(now, heading) : 0;
+        sum.now += cost;
+        sum.changed += fabsf(cost - (traffic_hinders(then) ? traffic_cost(then, heading) : 0));
+    }
+    return (TrafficChange){sum.now * grid->cell * grid->cell, sum.changed * grid->cell * grid->cell};
+}

@@ -5,6 +5,7 @@
 
 #include "base/core/memory.h"
 #include "level/shapes/geometry.h"
+#include "nav/eikonal/flow_map.h"
 
 typedef struct Traffic {
     float density; /* people a m² */
@@ -39,6 +40,14 @@ bool congestion_open_strip(Congestion *congestion, Memory *memory, int32_t popul
 void congestion_count(Congestion *congestion, Vec2 point, Vec2 velocity);
 /* Returns whether that has ended a round. */
 bool congestion_close_strip(Congestion *congestion);
+
+/* What the traffic costs those who follow a field, summed over the ground, in metres times m². */
+typedef struct TrafficChange {
+    float now, changed; /* the second is the sum of each cell's change since the field was solved */
+} TrafficChange;
+
+/* `before` is NULL for a field that knows of no traffic. */
+TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map);
 
 #define FREE_DENSITY 0.6F /* people a m² who hinder nobody */
 

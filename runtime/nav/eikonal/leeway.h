@@ -11,6 +11,7 @@ typedef uint32_t Leeway;
 
 static const Leeway NO_LEEWAY = 0;
 
+enum { FEWEST_TO_SPREAD = 12 }; /* without a whole field, since that costs looks at the walls */
 enum { LEEWAY_CELLS = 4, LEEWAY_ROOM_BYTE = 2 };
 
 #define LEEWAY_UNIT 0.125F       /* m */
@@ -39,10 +40,12 @@ typedef struct OwnLine {
     float radius, spread;
 } OwnLine;
 
+static inline float line_lane(const OwnLine *line) { return (float)(line->slot * LANE_HASH >> 8U) * 0x1p-24F; }
+
 /* From the centre of the body. `room` is signed as in a Leeway. */
 static inline float line_berth(const OwnLine *line, float room)
 {
-    const float lane = (float)(line->slot * LANE_HASH >> 8U) * 0x1p-24F;
+    const float lane = line_lane(line);
     const float width = clamp_float(ROOM_USED * fabsf(room) - 2 * (line->radius + LEAST_BERTH), 0, line->spread);
     return line->radius + LEAST_BERTH + width * (room > 0 ? lane : 1 - lane);
 }

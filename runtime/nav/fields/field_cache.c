@@ -294,17 +294,19 @@ static Flow whole_flow(const Fields *fields, const Field *own, Vec2 point, float
 
 static TableQuery table_query(const Fields *fields, const Field *own, Vec2 point, float radius)
 {
-    return (TableQuery){
-        &fields->tables.cache, own->table, &own->spec, {.level = fields->level, own->spec.mask, radius}, point};
+    return (TableQuery){&fields->tables.cache,
+                        own->table,
+                        &own->spec,
+                        {.level = fields->level, own->spec.mask, radius},
+                        .point = point};
 }
 
-static Flow flow_by_table(const Fields *fields, const Field *own, Vec2 point, float radius, Vec2 *out_direction)
+static Flow flow_by_table(const Fields *fields, const Field *own, const TableQuery *query, Vec2 *out_direction)
 {
-    const TableQuery query = table_query(fields, own, point, radius);
-    const Flow flow = table_flow(&query, out_direction);
+    const Flow flow = table_flow(query, out_direction);
     if (flow != FLOW_PENDING || !own->solution.codes) return flow;
     /* The old field serves those who have yet to be heard. */
-    const Flow old = whole_flow(fields, own, point, radius, out_direction);
+    const Flow old = whole_flow(fields, own, query->point, query->body.radius, out_direction);
     return old == FLOW_UNREACHABLE ? FLOW_PENDING : old;
 }
 
@@ -314,8 +316,45 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     *out_direction = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
     if (code < FLOW_HEADINGS) return FLOW_ONWARD;
     const Field *own = &fields->fields.items[field];
-    if (own->on_table) return flow_by_table(fields, own, point, radius, out_direction);
+    if (own->on_table) {
+        const TableQuery query = table_query(fields, own, point, radius);
+        return flow_by_table(fields, own, &query, out_direction);
+    }
     return own->solution.codes ? whole_flow(fields, own, point, radius, out_direction) : FLOW_PENDING;
+}
+
+Vec2 meander_in_the_open(const Level *level, const OwnLine *line, Vec2 point, Vec2 heading)
+{
+    const float open = 1.4F; /* m */
+    const bool may = level_fits(level, point, open) &&
+                     (level->areas.count == 0 || level_ground_is_uniform(level, box_around(point, open)));
+    return may ? line_meander(line, heading) : heading;
+}
+
+Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction)
+{
+    const Field *own = &fields->fields.items[field];
+    line.spread = fields->maps.items[field].spread;
+    if (!own->on_table || own->users < FEWEST_TO_SPREAD) {
+        const Flow flow = fields_flow(fields, field, point, line.radius, out_direction);
+        if (flow == FLOW_ONWARD && !own->on_table)
+            *out_direction = flow_own_line(&fields->maps.items[field], &line, point, *out_direction);
+        return flow;
+    }
+    TableQuery query = table_query(fields, own, point, line.radius);
+    query.lane = line_lane(&line);
+    query.spread = line.spread;
+    const Flow flow = flow_by_table(fields, own, &query, out_direction);
+    if (flow == FLOW_ONWARD) *out_direction = meander_in_the_open(fields->level, &line, point, *out_direction);
+    return flow;
+}
+
+float fields_cost_left(const Fields *fields, FieldId field, Vec2 point, float radius)
+{
+    const Field *own = &fields->fields.items[field];
+    const TableQuery query = table_query(fields, own, point, radius);
+    if (own->on_table) return table_cost_left(&query);
+    return own->solution.codes ? solution_cost_left(&own->solution, fields->level, point, radius) : INFINITY;
 }
 
 int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach)

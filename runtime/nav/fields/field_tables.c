@@ -153,6 +153,13 @@ static bool find_short_cut(const TableQuery *query, const Turns *turns, float ra
         const Vec2 outward = outward_at(turn);
         const float distance = vec_distance(turn->point, query->point);
         if (distance < BERTHS[1]) continue;
+        if (query->spread > 0 && !vec_is_zero(outward)) {
+            const Vec2 far = vec_along(turn->point, outward, 2 * query->spread);
+            const float room =
+                query->spread * level_sweep(query->body.level, turn->point, far, 0.9F * query->body.radius);
+            *out_aim = vec_along(turn->point, outward, min_float(BERTHS[1] + query->lane * room, 0.9F * distance));
+            if (keeps_to_way(query, turns->items, *out_aim) && can_walk(query, *out_aim, rate)) return true;
+        }
         for (int32_t k = 0; k < (vec_is_zero(outward) ? i > 0 : COUNT_OF(BERTHS)); k++) {
             *out_aim = vec_along(turn->point, outward, min_float(BERTHS[k], 0.5F * distance));
             if (keeps_to_way(query, turns->items, *out_aim) && can_walk(query, *out_aim, rate)) return true;
@@ -315,15 +322,27 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
     return head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
 }
 
+static bool find_place(const TableQuery *query, TilePlace *out_place)
+{
+    const NavMesh *mesh = tile_cache_find_mesh(query->cache, query->spec->radius, &query->spec->mask);
+    return query->table && query->cache->changes_seen == query->body.level->version &&
+           table_footing(query->cache, mesh, query->point, out_place) == FOOTING_FOUND;
+}
+
+float table_cost_left(const TableQuery *query)
+{
+    TilePlace place;
+    const GoalTable *used;
+    return find_place(query, &place) ? way_from(query, &place, &used).cost : INFINITY;
+}
+
 int32_t table_gate_ahead(const TableQuery *query, float reach)
 {
     const Level *level = query->body.level;
     const FieldSpec *spec = query->spec;
-    const NavMesh *mesh = tile_cache_find_mesh(query->cache, spec->radius, &spec->mask);
     TilePlace place;
-    if (!query->table || query->cache->changes_seen != level->version ||
-        table_footing(query->cache, mesh, query->point, &place) != FOOTING_FOUND)
-        return UNKNOWN_GATE;
+    if (!find_place(query, &place)) return UNKNOWN_GATE;
+    const NavMesh *mesh = place.tile->mesh;
     const GoalTable *used;
     WayCursor way = way_from(query, &place, &used);
     if (way.cost == INFINITY) return UNKNOWN_GATE;

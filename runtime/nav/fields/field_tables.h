@@ -71,10 +71,13 @@ typedef struct TableQuery {
     const FieldSpec *spec;
     Terrain body; /* with its own radius */
     Vec2 point;
+    float lane, spread; /* as in leeway.h; 0 for the shortest way */
 } TableQuery;
 
 /* As fields_flow. */
 Flow table_flow(const TableQuery *query, Vec2 *out_direction);
+/* As fields_cost_left. */
+float table_cost_left(const TableQuery *query);
 /* As fields_gate_ahead. */
 int32_t table_gate_ahead(const TableQuery *query, float reach);
 

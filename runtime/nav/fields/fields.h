@@ -64,6 +64,14 @@ void fields_prune_history(Fields *fields, uint64_t oldest);
 /* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
 
+/* The same, along a line of the walker's own; the line's spread is the field's to set. */
+Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction);
+/* For one who has no whole field to say where the ground is open. */
+Vec2 meander_in_the_open(const Level *level, const OwnLine *line, Vec2 point, Vec2 heading);
+
+/* Roughly what the rest of that way costs, in metres; infinite where none is known. */
+float fields_cost_left(const Fields *fields, FieldId field, Vec2 point, float radius);
+
 /* The first shut gate within about `reach` along that way, or NO_GATE; or UNKNOWN_GATE while the way is pending. */
 enum { UNKNOWN_GATE = -1 };
 int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach);

@@ -225,6 +225,29 @@ Flow solution_flow(const FieldSolution *solution, const FieldSpec *spec, const L
     return follow_trail(&query, node, &target) ? head_for(&query, target, flow, out_direction) : FLOW_AT_GOAL;
 }
 
+/* Only each chunk's range of costs is kept, and a wall may run through a chunk. But each on the trail gives a
+ * lower bound, and the best of a few is close. */
+float solution_cost_left(const FieldSolution *solution, const Level *level, Vec2 point, float radius)
+{
+    enum { TRAIL_NODES = 8 * CHUNK_CELLS };
+    int32_t node = solution_nearest_node(solution, level, point, radius);
+    if (node < 0) return INFINITY;
+    const CellGrid chunks = solution_chunks(solution);
+    const float cell = solution->passages->grid.cell;
+    float cost = 0;
+    Vec2 drift = {0, 0};
+    for (int32_t i = 0; i < TRAIL_NODES && solution->codes[node] <= CODE_LAST; i++) {
+        const Vec2 at = passages_position(solution->passages, node);
+        const ChunkTimes range = solution->chunk_times[cell_grid_at(&chunks, at)];
+        const float walked = vec_distance(at, point);
+        if (solution->codes[node] == CODE_LAST) return max_float(cost, walked);
+        if (range.least == INFINITY) return INFINITY;
+        cost = max_float(cost, walked + range.least * cell);
+        node = solution_next_node(solution, node, &drift);
+    }
+    return cost;
+}
+
 /* Only the edges that pay a toll touch a gate, so those who pass close by one are not mistaken for those who wait. */
 int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec, const Level *level, Vec2 point,
                             float radius, float reach)

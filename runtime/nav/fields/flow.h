@@ -12,6 +12,9 @@ int32_t solution_next_node(const FieldSolution *solution, int32_t node, Vec2 *dr
 Flow solution_flow(const FieldSolution *solution, const FieldSpec *spec, const Level *level, Vec2 point, float radius,
                    Vec2 *out_direction);
 
+/* As fields_cost_left. */
+float solution_cost_left(const FieldSolution *solution, const Level *level, Vec2 point, float radius);
+
 /* As fields_gate_ahead. */
 int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec, const Level *level, Vec2 point,
                             float radius, float reach);

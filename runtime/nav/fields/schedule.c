@@ -19,6 +19,7 @@ enum {
     NODE_WORK = 40,            /* for one node through all stages, on average */
     LARGE_NODES = 500000,      /* such fields keep to the first job, for the memory that solving takes */
     REPORT_PRIORITY = 16,      /* against 1 for a user */
+    TRAFFIC_TICKS = 45,        /* at least, from one count of the traffic to the next */
     MANY_USERS = 2048,
     SAMPLED_USERS = 8, /* one in so many */
     MOST_SOLVERS = 4   /* at once, in fields_finish */
@@ -351,7 +352,8 @@ void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius
 
 bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
 {
-    if (!fields->wants_traffic) return false;
+    if (!fields->wants_traffic || (fields->congestion.next_row == 0 && fields->congestion.ticks < TRAFFIC_TICKS))
+        return false;
     /* Counting and solving take turns, so that the traffic holds still under a job. */
     for (const FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
         if (job->stage != JOB_NONE && fields->fields.items[job->field].crowd_aware) return false;
@@ -367,12 +369,27 @@ void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity)
     congestion_count(&fields->congestion, point, velocity);
 }
 
+/* Whether solving it again could change anybody's way. The fewer its users, the more must have changed. */
+static bool is_behind_crowd(const Fields *fields, FieldId id)
+{
+    const float least = 12;   /* about what a metre's depth of standing crowd costs, across a street of 3 m */
+    const float share = 0.2F; /* of the whole cost */
+    const float company = 32; /* users */
+    const Field *field = &fields->fields.items[id];
+    if (field->users == 0 || !field->solution.codes || !fields->congestion.crowded)
+        return field->shaped_by_crowd || fields->congestion.crowded;
+    const TrafficChange change = congestion_change(&fields->congestion, field->shaped_by_crowd ? &field->traffic : NULL,
+                                                   &fields->maps.items[id]);
+    const float weight = region_crowd_weight(field->spec.goal) * sqrtf(min_float((float)field->users / company, 1));
+    return change.changed > share * change.now + least / weight;
+}
+
 void fields_close_traffic(Fields *fields)
 {
     if (!congestion_close_strip(&fields->congestion)) return;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
-        if (field->crowd_aware) field->behind_crowd = fields->congestion.crowded || field->shaped_by_crowd;
+        if (field->crowd_aware) field->behind_crowd = is_behind_crowd(fields, id);
     }
 }
 

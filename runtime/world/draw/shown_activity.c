@@ -5,7 +5,7 @@
 static ThrongActivity shown_reaction(const Activity *activity, ThrongActivity gait)
 {
     const Reaction *reaction = &activity->reaction;
-    if (reaction->scared && (reaction->stage == REACTION_MOVING || reaction->stage == REACTION_LEAVING))
+    if (reaction->scared && (reaction->stage == REACTION_MOVING || reaction_has_order(reaction)))
         return THRONG_ACTIVITY_FLEE;
     const bool looks = reaction->stage == REACTION_WATCHING || reaction->stage == REACTION_CALMING;
     return looks && activity->stopped && gait == THRONG_ACTIVITY_STAND ? THRONG_ACTIVITY_WATCH : gait;

@@ -18,6 +18,7 @@
 #include "motion/background/renewal.h"
 #include "motion/following/path_following.h"
 #include "motion/impulses/impulses.h"
+#include "motion/orders/door_choice.h"
 #include "motion/orders/field_feedback.h"
 #include "motion/orders/partial_orders.h"
 #include "motion/steering/flight.h"
@@ -249,6 +250,7 @@ static void tick_end(ThrongWorld *world)
     impulses_tick(crowd);
     partial_orders_tick(&world->orders);
     orders_deal_spots(&world->orders);
+    door_choice_tick(&world->orders);
     area_triggers_tick(&world->area_triggers, &world->crowd);
     touches_tick(&world->touches, crowd);
     clock->routes_pending = routes_pending(world->routes);

@@ -5,7 +5,7 @@ local math, rect = math, throng.rect
 
 local WALL_X, NEAR_DOOR, FAR_DOOR = 20, 7.6, 18.6
 
---- A room whose east wall has two doors of 1.2 m. The exit is behind the northern one.
+--- A room whose east wall has two doors of 1.2 m, with a screen that hides each from the other. The exit is behind the northern one.
 local function two_doors(crowd_aware)
   return {
     size = { 40, 30 },
@@ -14,6 +14,7 @@ local function two_doors(crowd_aware)
       rect(WALL_X, 0, 0.3, NEAR_DOOR - 0.6),
       rect(WALL_X, NEAR_DOOR + 0.6, 0.3, FAR_DOOR - NEAR_DOOR - 1.2),
       rect(WALL_X, FAR_DOOR + 0.6, 0.3, 30),
+      rect(WALL_X - 3, 13.5, 3, 0.3),
     },
     goals = { out = { shape = rect(30, 5, 2, 5), crowd_aware = crowd_aware }, cellar = rect(38, 28, 1, 1) },
   }

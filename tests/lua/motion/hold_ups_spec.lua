@@ -72,7 +72,9 @@ describe("someone who is held up", function()
   end)
 
   it("is not blocked in a queue that moves, and keeps to its door", function()
-    local world = support.world(hall(1.4, 6, 21))
+    local scene = hall(1.4, 6, 21)
+    table.insert(scene.obstacles, rect(8, 14, 6, 0.4)) -- or some would see the other door, and choose it
+    local world = support.world(scene)
     local blocked = support.record(world, "blocked")
     world:spawn { count = 90, at = rect(3, 1, 10, 9), goal = rect(24, 0, 6, 12) }
     local function none_left()

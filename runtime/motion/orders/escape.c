@@ -1,0 +1,78 @@
+#include "motion/orders/escape.h"
+
+#include "crowd/store/crowd_search.h"
+#include "level/walls/size_class.h"
+#include "motion/orders/doors.h"
+#include "motion/orders/making_way.h"
+
+static const float RING_GROWTH = 1.26F; /* from one size of ring to the next */
+static const float LATTICE = 0.125F;    /* of its radius: the steps to which its centre is rounded */
+static const float BERTH = 0.2F;        /* of the safe distance, at which the danger is passed, */
+static const float WIDEST_BERTH = 4;    /* up to so many m */
+static const float NARROW_DOOR = 3;     /* m: nobody dares to pass the danger in one */
+static const float PAST_DANGER = 1;     /* m that the way beside it must go on */
+
+enum { RING_DISCS = 64, TRIES_PER_DISC = 4, BERTHS = 3 };
+
+Region *escape_ring(const Crowd *crowd, Vec2 danger, float far, float radius)
+{
+    float ring = 1;
+    while (ring < far * (1 + LATTICE)) ring *= RING_GROWTH;
+    const float step = LATTICE * ring;
+    const Vec2 center = vec(floorf(danger.x / step + 0.5F) * step, floorf(danger.y / step + 0.5F) * step);
+    ThrongShape discs[RING_DISCS];
+    int32_t count = 0;
+    for (int32_t i = 0; i < RING_DISCS * TRIES_PER_DISC; i++) {
+        const Vec2 at = vec_along(center, vec_from_angle((float)i * (2 * PI / (RING_DISCS * TRIES_PER_DISC))), ring);
+        if (!level_fits(crowd->level, at, size_class_radius(radius))) continue;
+        discs[count++] = (ThrongShape){THRONG_SHAPE_CIRCLE, .x = units_x_out(&crowd->units, at.x),
+                                       .y = units_y_out(&crowd->units, at.y),
+                                       .radius = units_length_out(&crowd->units, 0.03F * ring)};
+        i += TRIES_PER_DISC - 1 - i % TRIES_PER_DISC;
+    }
+    Region *region = NULL;
+    if (count == 0 || region_create(crowd->memory, &crowd->units, discs, count, &(Error){0}, &region) != THRONG_OK)
+        return NULL;
+    return region;
+}
+
+static bool stands_in_door(const Orders *orders, int32_t slot, Vec2 danger)
+{
+    const Agent *agent = &orders->crowd->agents[slot];
+    Vec2 way;
+    Door door;
+    return fields_flow(orders->fields, agent->order.field, danger, agent_radius(agent), &way) <= FLOW_NEAR &&
+           door_at(orders->crowd->level, danger, way, &door) && door.width < NARROW_DOOR;
+}
+
+bool escape_skirt(const Orders *orders, int32_t slot, Vec2 danger, float far)
+{
+    Crowd *crowd = orders->crowd;
+    Order *order = &crowd->agents[slot].order;
+    const Vec2 at = crowd_position(crowd, slot);
+    const Vec2 offset = vec_sub(danger, at);
+    const float distance = vec_length(offset);
+    float berth = min_float(BERTH * far, WIDEST_BERTH);
+    Vec2 way;
+    if (distance > 3 * berth || !crowd_in_columns(crowd, slot) || progress_leaves_order(&order->progress) ||
+        order->field == NO_FIELD ||
+        fields_flow(orders->fields, order->field, at, agent_radius(&crowd->agents[slot]), &way) > FLOW_NEAR)
+        return true;
+    if (order->progress.manoeuvre == MANOEUVRE_GO_BY) order->progress.manoeuvre = MANOEUVRE_NONE;
+    if (vec_dot(way, offset) <= 0 || !level_in_sight(crowd->level, at, danger)) return true;
+    const float aside = vec_cross(way, offset);
+    if (fabsf(aside) < berth && stands_in_door(orders, slot, danger)) return false;
+    for (int32_t i = 0; i < BERTHS; i++, berth *= 0.6F) {
+        const float sine = min_float(berth / distance, STEEPEST_BERTH);
+        if (fabsf(aside) >= sine * distance) return true;
+        const float cosine = sqrtf(1 - sine * sine);
+        for (int32_t other = 0; other < 2; other++) {
+            const Vec2 tangent = vec_turn(vec(cosine, (aside > 0) == other ? sine : -sine), vec_unit(offset));
+            const Vec2 beside = vec_along(at, tangent, cosine * distance + PAST_DANGER);
+            if (!crowd_can_walk(crowd, slot, at, beside)) continue;
+            go_by(crowd, slot, beside, 0);
+            return true;
+        }
+    }
+    return false;
+}
