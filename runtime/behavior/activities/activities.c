@@ -122,7 +122,10 @@ void activities_tick(Activities *activities)
             continue;
         }
         const int32_t slot = activities->records.items[i].slot;
-        if (!slot || !crowd_in_columns(crowd, slot)) activities->sleeps.items[i] = BACKGROUND_SLEEP;
+        /* Those who came together must not all wake together. */
+        if (!slot || !crowd_in_columns(crowd, slot))
+            activities->sleeps.items[i] =
+                BACKGROUND_SLEEP - (crowd->tick / STEER_TICKS + i / STEER_TICKS) % (BACKGROUND_SLEEP + 1);
         if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier])
             step_activities(activities, &activities->records.items[i]);
     }

@@ -17,10 +17,26 @@ bool activities_reserve(Activities *activities, int32_t more)
     return ARRAY_RESERVE(memory, activities->records, needed) && ARRAY_RESERVE(memory, activities->sleeps, needed);
 }
 
+static void cut_sleep_short(Activities *activities, int32_t slot)
+{
+    uint8_t *sleep = &activities->sleeps.items[activities->crowd->agents[slot].activity];
+    if (*sleep > BACKGROUND_SLEEP) *sleep = 0;
+}
+
+void activity_wake(Activities *activities, int32_t slot)
+{
+    const int32_t leader = activity_of(activities, slot)->group.leader;
+    cut_sleep_short(activities, slot);
+    if (leader) cut_sleep_short(activities, leader);
+}
+
 Activity *activity_open(Activities *activities, int32_t slot)
 {
     Agent *agent = &activities->crowd->agents[slot];
-    if (agent->activity) return activity_of(activities, slot);
+    if (agent->activity) {
+        activity_wake(activities, slot);
+        return activity_of(activities, slot);
+    }
     if (!activities_reserve(activities, 1)) return NULL;
     if (activities->first_free) {
         activities->free_count--;

@@ -12,13 +12,17 @@ int32_t group_list(const Activities *activities, int32_t slot, int32_t out_slots
 
 void group_set_leader(Activities *activities, const int32_t *slots, int32_t count, int32_t leader)
 {
-    for (int32_t i = 0; i < count; i++) activity_of(activities, slots[i])->group.leader = leader;
+    for (int32_t i = 0; i < count; i++) {
+        activity_of(activities, slots[i])->group.leader = leader;
+        activity_wake(activities, slots[i]);
+    }
 }
 
 void group_rejoin(Activities *activities, Activity *activity)
 {
     GroupMembership *group = &activity->group;
     if (!group->leader || !group->away) return;
+    activity_wake(activities, activity->slot);
     group->away = false;
     group->stage = GROUP_WALKING;
     if (!activity_of(activities, group->leader)->group.away) return;

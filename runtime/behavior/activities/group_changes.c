@@ -5,6 +5,7 @@
 #include "behavior/activities/leading.h"
 #include "behavior/activities/routine.h"
 #include "crowd/store/entries.h"
+#include "motion/background/companions.h"
 
 void group_join(Activities *activities, int32_t leader, int32_t slot)
 {
@@ -72,6 +73,10 @@ void group_forget(Activities *activities, Activity *activity)
     if (!group->leader) return;
     int32_t slots[THRONG_MAX_GROUP];
     const int32_t count = group_list(activities, activity->slot, slots);
+    for (int32_t i = 0; i < count; i++) {
+        activity_wake(activities, slots[i]);
+        companion_detach(activities->crowd, slots[i]);
+    }
     if (group->leader == activity->slot && !hand_over(activities, activity, true))
         group_set_leader(activities, slots, count, group->next);
     GroupMembership *before = NULL;

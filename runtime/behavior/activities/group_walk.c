@@ -8,10 +8,13 @@
 #include "behavior/activities/leading.h"
 #include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
+#include "crowd/defs/model.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
+#include "crowd/tiers/tiers.h"
+#include "motion/background/companions.h"
 #include "motion/orders/gate_waits.h"
 #include "motion/orders/spots.h"
 
@@ -254,6 +257,72 @@ static void wait_together(const WalkingGroup *walking)
             gate_wait_along(crowd, walking->slots[i], gate);
 }
 
+static bool is_only_walking(const Activity *member)
+{
+    return !member->reaction.incident && !member->reaction.stage && !member->vacating.goal && !member->seat.goal;
+}
+
+static bool is_together_in_background(const WalkingGroup *walking)
+{
+    const Crowd *crowd = walking->crowd;
+    const Order *order = &walking->leader_agent->order;
+    if (!order_presses_on(order) || vec_is_zero(walking->motion.velocity)) return false;
+    for (int32_t i = 0; i < walking->count; i++) {
+        const int32_t slot = walking->slots[i];
+        if (crowd_in_columns(crowd, slot) || crowd_is_flying(crowd, slot) || crowd->agents[slot].order.at_gate ||
+            !is_only_walking(activity_of(walking->activities, slot)) ||
+            vec_distance(crowd_position(crowd, slot), walking->motion.position) > BY_THE_FIELD)
+            return false;
+    }
+    return true;
+}
+
+/* Near a focus it may be promoted at any moment, and must then be awake. */
+static bool may_sleep(const WalkingGroup *walking)
+{
+    const Activity *leader = walking->leader;
+    return !leader->visit.goal && !leader->wayfinding.stranger && !leader->wayfinding.stage &&
+           (!walking->crowd->tiers.focus_bits ||
+            tiers_is_remote(walking->crowd, walking->leader_agent, walking->motion.position));
+}
+
+/* Has the companions' renewals keep them in their places. Their orders serve only if that fails. */
+static bool attach_companions(const WalkingGroup *walking)
+{
+    Crowd *crowd = walking->crowd;
+    Activities *activities = walking->activities;
+    const int32_t leader = walking->leader->slot;
+    const Vec2 heading = walking->leader->group.heading;
+    Vec2 origin = vec(0, 0);
+    for (int32_t i = 0; i < walking->count; i++) {
+        const int32_t slot = walking->slots[i];
+        const Order *order = &crowd->agents[slot].order;
+        const bool shares = order->target == walking->leader_agent->order.target && order->phase == PHASE_MOVING;
+        if (slot == leader) origin = place_in_group(walking, i);
+        else if (!shares && !share_order(walking, slot)) return false;
+    }
+    /* Groups that were made together must not all wake together. */
+    const int32_t sleep =
+        GROUP_SLEEP - (int32_t)(hash_mix((uint64_t)crowd->tick, (uint64_t)leader) % (GROUP_SLEEP / 2));
+    const bool sleeps = may_sleep(walking);
+    for (int32_t i = 0; i < walking->count; i++) {
+        const int32_t slot = walking->slots[i];
+        Activity *member = activity_of(activities, slot);
+        set_speed(crowd, member, walking->speed);
+        /* A companion's own steps have nothing to do. */
+        if (sleeps)
+            activities->sleeps.items[crowd->agents[slot].activity] = slot == leader ? (uint8_t)sleep : UINT8_MAX;
+        if (slot == leader) continue;
+        member->group.stage = GROUP_WALKING;
+        member->group.lost = 0;
+        member->led = true;
+        const Vec2 place = vec_sub(place_in_group(walking, i), origin);
+        companion_attach(crowd, slot, leader, vec(vec_cross(heading, place), -vec_dot(heading, place)),
+                         2 * GROUP_SLEEP * STEER_TICKS);
+    }
+    return true;
+}
+
 static void walk(WalkingGroup *walking)
 {
     Crowd *crowd = walking->crowd;
@@ -268,6 +337,7 @@ static void walk(WalkingGroup *walking)
                                             angle_wrap(vec_angle(preferred) - vec_angle(group->heading)));
     if (in_columns) measure_crowding(walking);
     sort_rows(walking);
+    if (!in_columns && is_together_in_background(walking) && attach_companions(walking)) return;
 
     Vec2 origin = walking->motion.position;
     for (int32_t i = 0; i < walking->count; i++)
@@ -379,6 +449,11 @@ void group_step(Activities *activities, Activity *leader)
 {
     if (leader->group.away || drop_one_member(activities, leader)) return;
     WalkingGroup walking = gather_members(activities, leader);
+    for (int32_t i = 1; i < walking.count; i++) {
+        companion_detach(activities->crowd, walking.slots[i]);
+        uint8_t *sleep = &activities->sleeps.items[activities->crowd->agents[walking.slots[i]].activity];
+        *sleep = (uint8_t)min_int(*sleep, BACKGROUND_SLEEP);
+    }
     const Order *order = &walking.leader_agent->order;
     const bool roams = order->phase == PHASE_IDLE && vec_length(walking.motion.velocity) > ROAMING_SPEED;
     const bool at_goal = leader->visit.stage >= THRONG_USE_QUEUING && !leader->visit.spot_only;

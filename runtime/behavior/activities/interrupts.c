@@ -7,6 +7,7 @@
 
 void activity_end_all(Activities *activities, Activity *activity)
 {
+    activity_wake(activities, activity->slot);
     visit_end(activities, activity);
     wayfinding_end(activity);
     reaction_set_stage(activities->crowd, activity, REACTION_NONE);

@@ -143,6 +143,7 @@ void background_wake(Background *background, int32_t entry, int64_t tick)
 {
     BackgroundAgent *agent = background_agent_at(background, entry);
     agent->field = -1; /* none */
+    agent->leader = 0;
     agent->review = (uint32_t)tick;
     background->cells[background->chunks.items[entry_chunk(entry)].cell].asleep = false;
 }

@@ -43,6 +43,7 @@ typedef union BackgroundAgent {
         float speed;
         int32_t field;   /* that it follows; with none it holds its course, or stands */
         uint32_t review; /* the tick from which a renewal has to ask the agent's record */
+        uint32_t leader; /* 0 unless it walks beside one; see motion/background/companions.h */
     };
     float words[LANES];
 } BackgroundAgent;

@@ -38,6 +38,7 @@ static const Saved ENTRY[] = {
     SAVED_IN(SavedEntry, agent.speed, 0, 200),
     SAVED(SavedEntry, agent.field),
     SAVED(SavedEntry, agent.review),
+    SAVED(SavedEntry, agent.leader),
     SAVED_POINT(SavedEntry, segment.origin),
     SAVED_IN(SavedEntry, segment.stride, -1e8, 1e8),
     SAVED_IN(SavedEntry, segment.heading, -1e3, 1e3),

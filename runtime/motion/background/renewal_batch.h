@@ -30,7 +30,8 @@ enum { JAM_SQUARES = 64 };
 
 /* These last over the batches of a cell, and are filled only where it has a jam. */
 typedef struct JamTables {
-    bool has_streams, has_taken;
+    bool has_streams;
+    uint32_t listed_cells; /* a bit for each of the nine around whose agents are in `taken` */
     StreamSum streams[SUBCELLS];
     uint64_t taken[JAM_SQUARES]; /* a bit for each small square of ground that somebody is on, or bound for */
 } JamTables;
@@ -50,6 +51,7 @@ typedef struct RenewalBatch {
     int32_t code[RENEWAL_BATCH];
     int32_t surroundings[RENEWAL_BATCH];                                /* of its subcell; see renewal_wide.c */
     uint8_t outside[RENEWAL_BATCH / LANES], due[RENEWAL_BATCH / LANES]; /* bits: outside the cell, and up for review */
+    uint8_t companions[RENEWAL_BATCH / LANES]; /* bits: CODE_HOLDING, but on a course that its leader's gives it */
 
     int32_t count;
     const FollowingPass *pass;

@@ -28,35 +28,50 @@ static Square square_at(const RenewalBatch *batch, Vec2 point)
                     1ULL << (uint32_t)(int32_t)(at.x + JAM_SQUARES) % JAM_SQUARES};
 }
 
-static bool take_square(void *context, const BackgroundAgent *agent, Vec2 position)
+static void take_square(RenewalBatch *batch, Vec2 position)
 {
-    (void)agent;
-    RenewalBatch *batch = context;
     const Square square = square_at(batch, position);
     batch->jam.taken[square.row] |= square.bit;
-    return true;
+}
+
+/* Sees to it that those of the cell at that point have taken their squares. */
+static void list_cell_at(RenewalBatch *batch, Vec2 point)
+{
+    const Background *background = &batch->crowd->background;
+    const Box box = batch->box;
+    const uint32_t bit = 1U << (uint32_t)(3 * ((point.y >= box.low.y) + (point.y >= box.high.y)) +
+                                          (point.x >= box.low.x) + (point.x >= box.high.x));
+    if (batch->jam.listed_cells & bit) return;
+    if (!batch->jam.listed_cells) memset(batch->jam.taken, 0, sizeof batch->jam.taken);
+    batch->jam.listed_cells |= bit;
+    const Box near = box_grow(box, 4);
+    const int32_t cell = cell_of_subcell(background, subcell_of(background, point));
+    for (int32_t at = background->cells[cell].chunk; at != NO_CHUNK; at = background->chunks.items[at].next) {
+        const BackgroundSegment *segments = segments_of(background, at);
+        for (int32_t i = 0, count = background->chunks.items[at].count; i < count; i++) {
+            const Vec2 position = segment_position(background, &segments[i], batch->crowd->tick);
+            if (box_contains(near, position)) take_square(batch, position);
+        }
+    }
 }
 
 /* The share of its step that it can take before somebody is in the way. It takes the square that this ends in. */
 static float close_up(RenewalBatch *batch, int32_t i, Vec2 velocity)
 {
-    JamTables *jam = &batch->jam;
-    if (!jam->has_taken) {
-        memset(jam->taken, 0, sizeof jam->taken);
-        background_visit(&batch->crowd->background, batch->crowd->tick, box_grow(batch->box, 2), take_square, batch);
-        jam->has_taken = true;
-    }
+    const JamTables *jam = &batch->jam;
     const Vec2 from = batch_position(batch, i);
     const Vec2 direction = vec_unit(velocity);
     const float step = vec_length(velocity) * batch->seconds;
     const Square own = square_at(batch, from);
     float free = 0;
     while (free < step) {
-        const Square square = square_at(batch, vec_along(from, direction, free + 2 * PROBE_STEP));
+        const Vec2 probe = vec_along(from, direction, free + 2 * PROBE_STEP);
+        list_cell_at(batch, probe);
+        const Square square = square_at(batch, probe);
         if (jam->taken[square.row] & square.bit && (square.row != own.row || square.bit != own.bit)) break;
         free += PROBE_STEP;
     }
-    if (free > 0) take_square(batch, NULL, vec_along(from, direction, min_float(free, step)));
+    if (free > 0) take_square(batch, vec_along(from, direction, min_float(free, step)));
     return free < step ? free / step : 1;
 }
 

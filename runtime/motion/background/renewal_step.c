@@ -66,6 +66,9 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
                            renewal->seconds};
     Decision decision = decide(pass, &walker);
     if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, false, &decision);
+    /* Its group has to see to it. */
+    if (background_agent->leader && !decision.result) decision.result = agent->result = RESULT_WAKE;
+    background_agent->leader = 0;
     agent->order.steps++;
     background_agent->field = NO_FIELD;
     background_agent->review = (uint32_t)crowd->tick;

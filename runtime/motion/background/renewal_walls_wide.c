@@ -194,7 +194,8 @@ static bool slide_will_do(const RenewalBatch *batch, const Slides *slides, int32
     const int32_t i = batch->walled.indices[n];
     const Vec2 step = {slides->dx[n], slides->dy[n]};
     if (!bit_at(slides->fine, n)) return false;
-    if (batch->code[i] == CODE_HOLDING ? bit_at(slides->bent, n) : !field_leads_on(batch, i, step, slides->length[n]))
+    if (batch->code[i] == CODE_HOLDING ? bit_at(slides->bent, n) && !bit_at(batch->companions, i)
+                                       : !field_leads_on(batch, i, step, slides->length[n]))
         return false;
     const Vec2 end = vec_add(batch_position(batch, i), step);
     if (bit_at(slides->listed, n)) return !batch->wall_cache->has_area_border || ends_in_allowed_area(batch, i, end);

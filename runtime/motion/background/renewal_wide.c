@@ -3,6 +3,7 @@
 #include "crowd/background/segment_lanes.h"
 #include "crowd/columns/gait_lanes.h"
 #include "crowd/defs/model.h"
+#include "motion/background/companions.h"
 #include "motion/background/metering.h"
 #include "motion/background/renewal.h"
 #include "motion/background/renewal_batch.h"
@@ -130,6 +131,8 @@ static void load(RenewalBatch *batch)
         wide_store(batch->pace + i, agents[WORD(BackgroundAgent, speed)]);
         const Mask not_yet = (Mask)(tick - (WideBits)agents[WORD(BackgroundAgent, review)]) >> 31;
         batch->due[i / LANES] = (uint8_t)wide_bits(~not_yet);
+        const Mask alone = wide_is_zero((WideInt)agents[WORD(BackgroundAgent, leader)]);
+        batch->companions[i / LANES] = (uint8_t)(wide_bits(~alone & not_yet) & batch_lanes(batch, i));
     }
 }
 
@@ -213,6 +216,22 @@ static bool can_carry_on(const RenewalBatch *batch, int32_t i)
     return batch->code[i] == CODE_BLOCKED || code_agrees(batch->pass, batch->code[i], course);
 }
 
+static void follow_leaders(RenewalBatch *batch)
+{
+    for (int32_t block = 0; block * LANES < batch->count; block++)
+        for (uint32_t bits = batch->companions[block]; bits; bits &= bits - 1) {
+            const int32_t i = block * LANES + __builtin_ctz(bits);
+            Vec2 velocity;
+            if (companion_velocity(batch->crowd, batch_agent(batch, i), batch_position(batch, i), &velocity)) {
+                batch->old_vx[i] = velocity.x;
+                batch->old_vy[i] = velocity.y;
+                batch->old_speed[i] = batch->pace[i] = vec_length(velocity);
+            } else {
+                batch->due[block] |= bits & (0U - bits);
+            }
+        }
+}
+
 static void consult_records(RenewalBatch *batch)
 {
     BatchList unsure;
@@ -284,7 +303,9 @@ static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
         const Wide others = wide_bit_field(surroundings, 0, TOTAL_BITS) +
                             (slope_x * direction_x + slope_y * direction_y) - (float)OWN_WEIGHT;
         const Wide density = wide_positive(others) * (per_area / TOTAL_WEIGHT);
-        const Wide slowing = wide_max(1 / (1 + SLOWING * density * density), wide(LEAST_PACE));
+        /* A leader has slowed for the crowd already. */
+        const Wide slowing = wide_pick(wide_mask(batch->companions[i / LANES]) & ~(plain | own), wide(1),
+                                       wide_max(1 / (1 + SLOWING * density * density), wide(LEAST_PACE)));
         const Wide preferred_speed = wide_load(batch->pace + i);
         const Wide pace = wide_only(wide_above(preferred_speed, wide(WALKING_SPEED)), preferred_speed * slowing);
 
@@ -403,12 +424,14 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     SubcellTable subcells;
     read_subcells(&subcells, batch);
-    batch->jam.has_streams = batch->jam.has_taken = false;
+    batch->jam.has_streams = false;
+    batch->jam.listed_cells = 0;
     for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH) {
         batch->chunks = background->renewed.items + due->first + done / CHUNK_SIZE;
         batch->count = min_int(cell->count - done, RENEWAL_BATCH);
         load(batch);
         look_up(batch, &subcells);
+        follow_leaders(batch);
         consult_records(batch);
         steer(batch, ahead);
         if (is_time_for_offsets(batch)) WIDE_NAME(renewal_find_offsets)(batch);
