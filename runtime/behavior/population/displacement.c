@@ -7,7 +7,7 @@
 #include "crowd/store/flyers.h"
 #include "motion/orders/orders.h"
 
-/* Moving it within the columns would widen every search until the next sort, so it comes in as a newcomer. */
+/* It gets a fresh entry, since nothing in its old one holds for the new place. */
 static void put_down(Crowd *crowd, int32_t slot, Vec2 to)
 {
     if (crowd_in_columns(crowd, slot) && !crowd->agents[slot].body && crowd_reserve_columns(crowd, 1)) {

@@ -65,7 +65,7 @@ static bool match_capacity(Grid *grid, const ColumnStore *store, Memory *memory)
 static bool reserve_indices(Grid *grid, ColumnStore *store, Memory *memory, int32_t rows, int32_t population,
                             int32_t more)
 {
-    const int32_t padded = population + (PAIR_LANES - 1) * min_int(population, rows);
+    const int32_t padded = population + PAIR_LANES * min_int(population, rows);
     return store_reserve(store, memory, max_int(padded, store->used) + more + PAIR_LANES) &&
            match_capacity(grid, store, memory);
 }
@@ -101,11 +101,7 @@ void grid_free(Grid *grid, Memory *memory)
     ARRAY_FREE(memory, grid->bands);
 }
 
-void grid_add_newcomer(Grid *grid, const ColumnStore *store)
-{
-    chain_newcomer(grid, store, store->used - 1);
-    grid->stale = true;
-}
+void grid_add_newcomer(Grid *grid, const ColumnStore *store) { chain_newcomer(grid, store, store->used - 1); }
 
 void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index)
 {
@@ -113,9 +109,28 @@ void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index)
     grid_wake(grid, index);
 }
 
+bool grid_would_stray(const Grid *grid, int32_t index, Vec2 to)
+{
+    if (index >= grid->sorted) return false;
+    const float allowed = grid_displacement(grid);
+    const int32_t row = (int32_t)(grid_row_at(grid, index) - grid->rows.items);
+    return fabsf(to.x - grid->sorted_x[index]) > allowed || grid_row_of(grid, to.y - allowed) > row ||
+           grid_row_of(grid, to.y + allowed) < row;
+}
+
+int32_t grid_make_newcomer(Grid *grid, ColumnStore *store, int32_t index)
+{
+    const int32_t newcomer = store->used++;
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        memcpy((float *)store->now.all[column] + newcomer, (float *)store->now.all[column] + index, sizeof(float));
+    grid_vacate(grid, store, index);
+    grid_add_newcomer(grid, store);
+    return newcomer;
+}
+
 void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to)
 {
-    if (index < grid->sorted) grid->slack += vec_distance(column_position(&store->now, index), to);
+    if (grid_would_stray(grid, index, to)) grid->slack += vec_distance(column_position(&store->now, index), to);
     grid_displace(grid, store, index, to);
 }
 
@@ -134,20 +149,28 @@ void grid_displace(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to)
     chain_newcomer(grid, store, index);
 }
 
-void grid_note_traits(Grid *grid, float radius, float speed)
+GridRow *grid_row_at(const Grid *grid, int32_t index)
+{
+    GridRow *row = grid->rows.items;
+    for (int32_t count = grid->row_count; count > 1; count -= count / 2)
+        if (row[count / 2].first <= index) row += count / 2;
+    return row;
+}
+
+void grid_note_traits(Grid *grid, int32_t index, float radius, float speed)
 {
     grid->widest = max_float(grid->widest, radius);
     grid->fastest = max_float(grid->fastest, speed);
-    grid->stale = true;
+    if (index >= grid->sorted) return;
+    GridRow *row = grid_row_at(grid, index);
+    row->widest = max_float(row->widest, radius);
+    row->fastest = max_float(row->fastest, speed);
+    row->idle_ticks = ROW_WOKEN;
 }
 
 void grid_wake(Grid *grid, int32_t index)
 {
-    if (index >= grid->sorted) return;
-    GridRow *row = grid->rows.items;
-    for (int32_t count = grid->row_count; count > 1; count -= count / 2)
-        if (row[count / 2].first <= index) row += count / 2;
-    row->idle_ticks = ROW_WOKEN;
+    if (index < grid->sorted) grid_row_at(grid, index)->idle_ticks = ROW_WOKEN;
 }
 
 void grid_end_tick(Grid *grid)

@@ -67,16 +67,22 @@ void grid_free(Grid *grid, Memory *memory);
 /* Adds the agent at the last index. */
 void grid_add_newcomer(Grid *grid, const ColumnStore *store);
 void grid_vacate(Grid *grid, const ColumnStore *store, int32_t index);
+/* Whether that point is farther from where the last sort saw the agent than searches allow for. */
+bool grid_would_stray(const Grid *grid, int32_t index, Vec2 to);
+/* Takes the agent out of its row, and returns its new index, for which there must be room. */
+int32_t grid_make_newcomer(Grid *grid, ColumnStore *store, int32_t index);
 void grid_relocate(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to);
 /* The same for one of many who each move once. The caller adds the longest of their moves to `slack`. */
 void grid_displace(Grid *grid, const ColumnStore *store, int32_t index, Vec2 to);
-/* For when an agent's radius or speed has changed. */
-void grid_note_traits(Grid *grid, float radius, float speed);
+/* For when an agent's radius or speed has changed. It wakes the row. */
+void grid_note_traits(Grid *grid, int32_t index, float radius, float speed);
 
 /* Wakes the agent's row. For when anything but the passes has changed its pose, or what it does in a contact. */
 void grid_wake(Grid *grid, int32_t index);
 void grid_end_tick(Grid *grid);
 
+/* Keeps `entries` right. False when it takes a sort to place them all. */
+bool grid_insert_newcomers(Grid *grid, ColumnStore *store, int32_t *entries);
 /* Also fills `entries`, by slot. */
 void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int32_t *entries);
 /* The inner loop of grid_sort: fills those rows of the spare columns by `permutation`, and measures them. */
@@ -102,6 +108,8 @@ static inline int32_t grid_row_of(const Grid *grid, float y)
     return (int32_t)clamp_float((y - grid->top) * (1 / ROW_HEIGHT), 0, (float)(grid->row_count - 1));
 }
 
+/* For an index that is no newcomer's. */
+GridRow *grid_row_at(const Grid *grid, int32_t index);
 /* The first index of the row that was sorted at or beyond x. */
 int32_t grid_seek(const Grid *grid, const GridRow *row, float x);
 

@@ -69,8 +69,10 @@ static void list_arrivals(Grid *grid, const ColumnStore *store)
     add_all_arrivals(grid, store, false);
 }
 
-/* Returns how many indices the rows take. */
-static int32_t lay_out_rows(Grid *grid)
+static int32_t members_of(const GridRow *row) { return row->stayers + row->arrivals; }
+
+/* Returns how many indices the rows take. While newcomers keep coming, a row that would be full ends with a vacancy. */
+static int32_t lay_out_rows(Grid *grid, bool has_newcomers)
 {
     int32_t used = 0;
     int32_t band_start = 0;
@@ -79,7 +81,8 @@ static int32_t lay_out_rows(Grid *grid)
         GridRow *row = &grid->rows.items[row_index];
         row->old_first = row->first;
         row->first = used;
-        row->count = row->stayers + row->arrivals;
+        row->count = members_of(row);
+        row->count += has_newcomers && row->count > 0 && row->count % PAIR_LANES == 0;
         used += padded_count(row->count);
         if (used - band_start >= BAND_SIZE || row_index == grid->row_count - 1) {
             grid->bands.items[grid->bands.count++] = row_index + 1;
@@ -103,21 +106,22 @@ static void merge_row(const Grid *grid, const Columns *old, const GridRow *row)
         *permutation++ = (int32_t)(uint32_t)arrival[i];
     }
     while (stayer < stayers_end) *permutation++ = (int32_t)(uint32_t)*stayer++;
-    for (int32_t spare = row->count; spare < padded_count(row->count); spare++, permutation++)
+    for (int32_t spare = members_of(row); spare < padded_count(row->count); spare++, permutation++)
         *permutation = permutation[-1];
 }
 
 static void finish_row(const Sorter *sorter, GridRow *row)
 {
     const Columns *fresh = &sorter->store->spare;
-    const int32_t end = row_end(row);
+    const int32_t end = row->first + members_of(row);
     for (int32_t index = row->first; index < end; index++)
         if (fresh->slot[index]) sorter->entries[fresh->slot[index]] = index;
     row->idle_ticks = ROW_WOKEN;
     row->contacts = 0;
-    for (int32_t index = end; index < padded_count(end); index++) columns_make_padding(fresh, index);
+    for (int32_t index = end; index < padded_count(row_end(row)); index++) columns_make_padding(fresh, index);
     memcpy(sorter->grid->sorted_x + row->first, fresh->pose.x + row->first,
            (size_t)padded_count(row->count) * sizeof(float));
+    if (end < row_end(row)) sorter->grid->sorted_x[end] = fresh->pose.x[end - 1];
 }
 
 static void fill_band(void *context, int32_t band, int32_t worker)
@@ -139,7 +143,7 @@ void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int3
     if (store->used > grid->sorted) memset(grid->buckets, 0, (grid->bucket_mask + 1) * sizeof *grid->buckets);
     pool_run(pool, grid_band_count(grid), split_band, &sorter);
     list_arrivals(grid, store);
-    const int32_t used = lay_out_rows(grid);
+    const int32_t used = lay_out_rows(grid, store->used > grid->sorted);
     pool_run(pool, grid_band_count(grid), fill_band, &sorter);
 
     const Columns old = store->now;
@@ -147,7 +151,9 @@ void grid_sort(Grid *grid, ColumnStore *store, Pool *pool, ThrongSimd simd, int3
     store->spare = old;
     store->used = grid->sorted = used;
     grid->widest = grid->fastest = grid->slack = grid->drift = 0;
-    for (int32_t row_index = 0; row_index < grid->row_count; row_index++)
-        grid_note_traits(grid, grid->rows.items[row_index].widest, grid->rows.items[row_index].fastest);
+    for (const GridRow *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
+        grid->widest = max_float(grid->widest, row->widest);
+        grid->fastest = max_float(grid->fastest, row->fastest);
+    }
     grid->stale = false;
 }

@@ -177,9 +177,7 @@ static void archive_poses(Archive *archive, Crowd *crowd, int32_t used, const Sa
 
 static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t used)
 {
-    if (!archive_require(archive, grid->sorted <= used && (grid->stale || grid->sorted == used),
-                         "it has sorted other indexes than there are"))
-        return;
+    if (!archive_require(archive, grid->sorted <= used, "it has sorted other indexes than there are")) return;
     int32_t first = 0;
     for (GridRow *row = grid->rows.items; row < grid->rows.items + grid->row_count; row++) {
         const int32_t end = first + padded_count(row->count);

@@ -103,9 +103,7 @@ void crowd_refresh(Crowd *crowd, int32_t slot)
     const Agent *agent = &crowd->agents[slot];
     const Columns *c = &crowd->store.now;
     const int32_t index = crowd->entries[slot];
-    if (agent_radius(agent) > c->radius[index] || agent_speed(agent) > c->speed[index])
-        grid_note_traits(&crowd->grid, agent_radius(agent), agent_speed(agent));
-    grid_wake(&crowd->grid, index);
+    grid_note_traits(&crowd->grid, index, agent_radius(agent), agent_speed(agent));
     c->clearance[index] = 0;
     c->radius[index] = agent_radius(agent);
     c->profile[index] = agent->profile->id;
@@ -127,6 +125,9 @@ void crowd_wake(Crowd *crowd, int32_t slot)
 void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 {
     if (crowd_in_columns(crowd, slot)) {
+        /* Moving far within its row would widen every search until the next sort. */
+        if (grid_would_stray(&crowd->grid, crowd->entries[slot], to) && crowd_reserve_columns(crowd, 1))
+            crowd->entries[slot] = grid_make_newcomer(&crowd->grid, &crowd->store, crowd->entries[slot]);
         grid_relocate(&crowd->grid, &crowd->store, crowd->entries[slot], to);
         crowd->store.now.clearance[crowd->entries[slot]] = 0;
         return;

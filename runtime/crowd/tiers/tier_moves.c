@@ -118,7 +118,7 @@ void tiers_mark_heroes(Crowd *crowd)
         const uint8_t bit = (uint8_t)(1U << (uint32_t)index % LANES);
         if (grid->hero_lanes[index / LANES] & bit) continue;
         grid->hero_lanes[index / LANES] |= bit;
-        grid->rows.items[grid_row_of(grid, crowd->store.now.pose.y[index])].has_hero = true;
+        grid_row_at(grid, index)->has_hero = true;
         tiers->heroes.items[kept++] = slot;
     }
     tiers->heroes.count = kept;

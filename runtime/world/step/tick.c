@@ -169,6 +169,18 @@ static bool needs_sorting(const Crowd *crowd, bool step_begins)
            (step_begins && (has_proxies || grid_displacement(grid) > MOST_DRIFT));
 }
 
+static void arrange_columns(ThrongWorld *world, bool step_begins)
+{
+    Crowd *crowd = &world->crowd;
+    const bool sorts = needs_sorting(crowd, step_begins);
+    if (!sorts && crowd->grid.sorted == crowd->store.used) return;
+    if (sorts || !grid_insert_newcomers(&crowd->grid, &crowd->store, crowd->entries)) {
+        proxies_add(crowd);
+        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->entries);
+    }
+    tiers_mark_heroes(crowd);
+}
+
 static void tick_begin(ThrongWorld *world)
 {
     const WorldView view = world_view(world);
@@ -190,11 +202,7 @@ static void tick_begin(ThrongWorld *world)
     plan_background(world);
     time = end_pass(world, PASS_ADMIT, time);
 
-    if (needs_sorting(crowd, step_begins)) {
-        proxies_add(crowd);
-        grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->entries);
-        tiers_mark_heroes(crowd);
-    }
+    arrange_columns(world, step_begins);
     end_pass(world, PASS_SORT, time);
     world_note_shortage(world);
     world->clock.in_flight = true;
