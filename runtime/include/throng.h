@@ -100,7 +100,11 @@ typedef enum ThrongPlaceType {
     THRONG_PLACE_SHAPES, /* the union of shapes */
     THRONG_PLACE_NAME,   /* a goal or, failing that, an area or the ground of a path */
     THRONG_PLACE_AGENT,  /* followed while it moves, when it is a target */
-    THRONG_PLACE_PATH    /* as a target only: walked along from its nearest point. A name, or else one line shape */
+    THRONG_PLACE_PATH,   /* as a target only: walked along from its nearest point. A name, or else one line shape */
+    /* As POINT and SHAPES, but on the floor or link that `name` says, or if that is NULL on the surface nearest to z.
+     * Those two are on the agent's own floor in an order, on every floor in a filter, and otherwise on "ground". */
+    THRONG_PLACE_FLOOR_POINT,
+    THRONG_PLACE_FLOOR_SHAPES
 } ThrongPlaceType;
 
 typedef struct ThrongPlace {
@@ -108,9 +112,19 @@ typedef struct ThrongPlace {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
-    ThrongAgentId agent;
+    union {
+        ThrongAgentId agent;
+        double z;
+    };
     double x, y;
 } ThrongPlace;
+
+/* The floor that a thing is on: that of the name, or else the one whose surface is nearest to z, or else "ground". */
+typedef struct ThrongFloorRef {
+    const char *name;
+    double z;
+    bool by_z;
+} ThrongFloorRef;
 
 /* ---- Traits: what a kind says of its agents, and what one agent may override ---- */
 
@@ -295,6 +309,7 @@ typedef struct ThrongObstacleDef {
     double cost;           /* with `passable`: what a way through adds. Negative, the default, picks 20 m */
     const char *const *by; /* likewise: the tags of those who may pass; NULL for all */
     bool passable;         /* while it is shut, ways may still lead through it, and people wait before it */
+    ThrongFloorRef floor;
 } ThrongObstacleDef;
 
 typedef struct ThrongAreaDef {
@@ -303,6 +318,10 @@ typedef struct ThrongAreaDef {
     const ThrongShape *shapes;
     const char *name;
     double cost; /* of a metre here, against 1 outside any area; 0.1 to 100 */
+    ThrongFloorRef floor;
+    double speed;                    /* multiplies the pace here, 0.05 to 4; 1. Ways heed `cost` alone */
+    double direction_x, direction_y; /* unless both are 0, nobody goes against this */
+    double carry_x, carry_y;         /* the velocity of the ground, as on a moving walkway */
 } ThrongAreaDef;
 
 /* What an agent is seen to do, for picking its animation. */
@@ -340,6 +359,7 @@ typedef struct ThrongGoalDef {
     int32_t spot_count;
     ThrongActivity activity; /* that its users show; 0 is USE. With any other, each of a group takes a spot */
     bool closed;             /* routines pass it over, nobody leaves by it, and its users and its queue move on */
+    ThrongFloorRef floor;
 } ThrongGoalDef;
 
 typedef struct ThrongKindDef {
@@ -369,8 +389,9 @@ typedef struct ThrongSpawnerDef {
     const char *district; /* it runs only while this is loaded, and starts filling again each time; NULL for always */
     const double *groups; /* the shares of groups of one, two, three...; at most THRONG_MAX_GROUP of them */
     int32_t group_count;
-    double every_high;  /* if above `every`, each interval is drawn from between the two */
-    int32_t burst_high; /* likewise for the size of each burst */
+    double every_high;    /* if above `every`, each interval is drawn from between the two */
+    int32_t burst_high;   /* likewise for the size of each burst */
+    ThrongFloorRef floor; /* of those of its places that say none */
 } ThrongSpawnerDef;
 
 /* A line to walk along, with its corners rounded. Followers spread over its width. */
@@ -381,6 +402,7 @@ typedef struct ThrongPathDef {
     const char *name;
     double width;
     bool loop;
+    ThrongFloorRef floor;
 } ThrongPathDef;
 
 /* An agent whose tier is AUTO is in the mid tier near a focus, and in the background away from all of them. While
@@ -402,7 +424,74 @@ typedef struct ThrongDistrictDef {
     /* It loads when a focus comes this near, and unloads when all are farther by a tenth of it, and at least 4 m.
      * Infinite by default. */
     double load_within;
+    ThrongFloorRef floor;
 } ThrongDistrictDef;
+
+enum {
+    THRONG_MAX_FLOORS = 256, /* "ground" included */
+    THRONG_MAX_LINKS = 4096, /* and as many seams */
+    THRONG_MAX_LIFT_FLOORS = 64,
+    THRONG_MAX_HEIGHTS = 16000000 /* of one floor */
+};
+
+/* Every level has the floor "ground", which is all of it at z = 0 unless a def of that name says otherwise. */
+typedef struct ThrongFloorDef {
+    uint32_t size;
+    int32_t shape_count; /* nobody walks off their union; with none, the floor is as large as the level */
+    const ThrongShape *shapes;
+    const char *name;
+    double z;
+    bool even_odd; /* the shapes are outlines, so that one inside another is a hole */
+    /* Uneven ground: heights above z at the centres of square cells, row by row from the corner at grid_x, grid_y.
+     * They are interpolated, so they must go on for a cell past the floor's edge. What is not such a floor hides. */
+    const float *heights;
+    int32_t columns, rows;
+    double grid_x, grid_y, cell;
+} ThrongFloorDef;
+
+/* Where one surface that overlaps itself, such as a mesh, has been cut into floors. It runs from wall to wall. Past it,
+ * within the rectangle of that depth, each floor has a copy of the other's ground and none of its own. */
+typedef struct ThrongSeamDef {
+    uint32_t size;
+    double x, y, x2, y2;
+    const char *left, *right; /* floors, looking from x, y to x2, y2. Looking along +x, the right has the greater y */
+    double depth;             /* 0.5 to 8 m, and more than anybody's radius; 1.5 m is good */
+} ThrongSeamDef;
+
+typedef enum ThrongLinkType {
+    THRONG_LINK_STAIRS, /* these three are ground between two edges */
+    THRONG_LINK_RAMP,
+    THRONG_LINK_ESCALATOR,
+    THRONG_LINK_LIFT,
+    THRONG_LINK_JUMP, /* these three lead from point to point, one person at a time */
+    THRONG_LINK_LADDER,
+    THRONG_LINK_PORTAL,
+    THRONG_LINK_TYPE_COUNT
+} ThrongLinkType;
+
+typedef struct ThrongLinkEnd {
+    double x, y, x2, y2; /* an edge; a point has only the first two */
+    ThrongFloorRef floor;
+} ThrongLinkEnd;
+
+/* A way from floor to floor, or across a gap in one. docs/floors.md describes each type. */
+typedef struct ThrongLinkDef {
+    uint32_t size;
+    ThrongLinkType type;
+    const char *name;
+    ThrongLinkEnd from, to;
+    const ThrongShape *shapes; /* a lift has these three in place of its ends: its car, */
+    int32_t shape_count;
+    const char *const *floors; /* those that it stops at, or NULL for all that the car's middle is on, */
+    int32_t capacity;          /* and how many ride at a time; 0 picks as many as fit */
+    double speed;              /* of an escalator along its slope, or of a lift; 0 picks 0.5 and 1.5 m/s */
+    double duration;           /* seconds from point to point; negative, the default, picks one by type and length */
+    double cost;               /* a length that ways count on top of the time that it takes */
+    const char *const *by;     /* the tags of those who may take it; NULL for all */
+    bool open;                 /* true. Those who are on it when it shuts get off */
+    bool both_ways;            /* from point to point */
+    bool scripted;             /* likewise: a crossing lasts until throng_agent_finish_link */
+} ThrongLinkDef;
 
 typedef enum ThrongPattern {
     THRONG_PATTERN_SLOTS, /* the def's own */
@@ -450,6 +539,10 @@ typedef struct ThrongSceneDef {
     const ThrongFormationDef *formations;
     const ThrongColumn *columns; /* with their defaults */
     int32_t column_count;
+    int32_t floor_count, seam_count, link_count;
+    const ThrongFloorDef *floors;
+    const ThrongSeamDef *seams;
+    const ThrongLinkDef *links;
 } ThrongSceneDef;
 
 THRONG_API void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
@@ -461,6 +554,9 @@ THRONG_API void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 THRONG_API void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 THRONG_API void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
 THRONG_API void throng_formation_def_init(ThrongFormationDef *def, uint32_t size);
+THRONG_API void throng_floor_def_init(ThrongFloorDef *def, uint32_t size);
+THRONG_API void throng_seam_def_init(ThrongSeamDef *def, uint32_t size);
+THRONG_API void throng_link_def_init(ThrongLinkDef *def, uint32_t size);
 THRONG_API void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 
 /* ---- Worlds ---- */
@@ -552,6 +648,8 @@ typedef struct ThrongThingInfo {
     bool open;                 /* obstacles and goals; the rest are for obstacles */
     const char *const *by;     /* NULL unless it is passable by some tags only */
     bool passable, transparent;
+    const char *floor;                                        /* NULL for kinds and spawners */
+    double speed, direction_x, direction_y, carry_x, carry_y; /* areas */
 } ThrongThingInfo;
 
 /* Things are numbered from 0; numbers change when things come and go. `info->size` is the caller's to set. */
@@ -573,8 +671,41 @@ THRONG_API int32_t throng_world_rename_count(const ThrongWorld *world);
 /* They are numbered from 0. `info->size` is the caller's to set. */
 THRONG_API ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRenameInfo *info);
 
-/* Changes whenever an obstacle, door, area or goal does, so that a host knows when to redraw the level. */
+/* Changes whenever an obstacle, door, area, goal, floor or link does, so that a host knows when to redraw the level. */
 THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
+
+/* ---- Floors and links: docs/floors.md describes them ---- */
+
+/* Floors are numbered from 0, which is "ground", and then by z; links by name. These fill in a def, whose `size` is the
+ * caller's to set, with its defaults worked out and its floors named. It lasts until the level's version changes. */
+THRONG_API int32_t throng_world_floor_count(const ThrongWorld *world);
+THRONG_API ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloorDef *out_def);
+THRONG_API int32_t throng_world_link_count(const ThrongWorld *world);
+THRONG_API ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def);
+
+/* Adds a link, or changes the one of that name. throng_world_set_door opens and shuts one. */
+THRONG_API ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def);
+THRONG_API ThrongStatus throng_world_remove_link(ThrongWorld *world, const char *name);
+
+typedef struct ThrongLinkInfo {
+    uint32_t size;           /* the caller's to set */
+    int32_t riders, waiting; /* of a lift, or of a link from point to point */
+    double z;                /* of a lift's car */
+} ThrongLinkInfo;
+
+THRONG_API ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, ThrongLinkInfo *info);
+
+/* Ends the crossing of a scripted link. It does nothing to an agent who is on none. */
+THRONG_API ThrongStatus throng_agent_finish_link(ThrongWorld *world, ThrongAgentId id);
+
+typedef struct ThrongSurface {
+    uint32_t size;     /* the caller's to set */
+    const char *floor; /* or the link that the place is on */
+    double z;
+} ThrongSurface;
+
+/* What a point or an agent stands on. */
+THRONG_API ThrongStatus throng_world_surface(ThrongWorld *world, const ThrongPlace *place, ThrongSurface *out_surface);
 
 /* ---- Time ---- */
 
@@ -679,8 +810,9 @@ typedef struct ThrongAgentInfo {
     ThrongTier wanted_tier;
     bool body;
     bool pinned;
-    const char *pin; /* its name, or NULL */
-    double z, vz;    /* a flyer's altitude and climb */
+    const char *pin;   /* its name, or NULL */
+    double z, vz;      /* the height of its feet, and a flyer's climb */
+    const char *floor; /* or the link that it is on */
 } ThrongAgentInfo;
 
 THRONG_API ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
@@ -730,6 +862,8 @@ THRONG_API ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, 
 /* Keeps its order. A point in a wall moves to the nearest ground within 2 m, and a taken one to the nearest free spot.
  */
 THRONG_API ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+/* Each call that ends in _at is the one before it, but takes a place: a point on any floor, or an agent. */
+THRONG_API ThrongStatus throng_agent_teleport_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 
 /* The host's own force, mixed with the agent's steering until it is changed; 0, 0 ends it. */
 THRONG_API ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y);
@@ -757,15 +891,19 @@ THRONG_API ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id
  * A radius of 0 picks 0.3 m. */
 THRONG_API ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius,
                                            ThrongAgentId *out_id);
+THRONG_API ThrongStatus throng_body_create_at(ThrongWorld *world, const ThrongPlace *place, double radius,
+                                              ThrongAgentId *out_id);
 /* To exactly there, anywhere on the map. */
 THRONG_API ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y);
-/* By that much, sliding along walls and people. */
+THRONG_API ThrongStatus throng_body_move_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
+/* By that much, sliding along walls and people, and up and down stairs. */
 THRONG_API ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
 
 /* ---- Tiers, pins and cutscenes ---- */
 
 /* Where a player is; `index` counts from 0, up to 63. It is simulation input. */
 THRONG_API ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
+THRONG_API ThrongStatus throng_world_set_focus_at(ThrongWorld *world, int32_t index, const ThrongPlace *place);
 THRONG_API ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
 
 /* Makes the agent a hero whom no routine or district removes. `name` may be NULL, and must not be on another. */
@@ -971,6 +1109,7 @@ typedef struct ThrongFilterDef {
     int32_t below_count, above_count;
     ThrongPlace sees;     /* a point or an agent, with no wall between but transparent ones */
     double field_of_view; /* from edge to edge: the agent also faces `sees`. NaN, the default, is all round */
+    const char *floor;    /* or link; NULL for any */
 } ThrongFilterDef;
 
 THRONG_API void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
@@ -985,6 +1124,10 @@ THRONG_API ThrongStatus throng_world_find(ThrongWorld *world, const ThrongFilter
 THRONG_API ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const ThrongFilterDef *filter,
                                              ThrongAgentId *out_id, double *out_distance);
 
+THRONG_API ThrongStatus throng_world_nearest_at(ThrongWorld *world, const ThrongPlace *place,
+                                                const ThrongFilterDef *filter, ThrongAgentId *out_id,
+                                                double *out_distance);
+
 /* throng_agent_set for all who match. `out_count` may be NULL. */
 THRONG_API ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter,
                                          const ThrongChangeDef *change, int32_t *out_count);
@@ -992,9 +1135,12 @@ THRONG_API ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterD
 /* On the map and outside every solid obstacle. With a kind, also inside its areas. */
 THRONG_API ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const char *kind,
                                               bool *out_walkable);
+THRONG_API ThrongStatus throng_world_walkable_at(ThrongWorld *world, const ThrongPlace *place, const char *kind,
+                                                 bool *out_walkable);
 
 /* People per square metre, whatever the scene's unit, over the 2 m around the point. */
 THRONG_API ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
+THRONG_API ThrongStatus throng_world_density_at(ThrongWorld *world, const ThrongPlace *place, double *out_density);
 
 typedef struct ThrongRayHit {
     uint32_t size; /* the caller's to set */
@@ -1004,19 +1150,24 @@ typedef struct ThrongRayHit {
 
 THRONG_API ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
                                              ThrongRayHit *out_hit);
+/* The ray stays on the floor that it starts on. */
+THRONG_API ThrongStatus throng_world_raycast_at(ThrongWorld *world, const ThrongPlace *from, double to_x, double to_y,
+                                                ThrongRayHit *out_hit);
 
 typedef struct ThrongPathQueryDef {
     uint32_t size;
     double from_x, from_y, to_x, to_y;
-    double radius;    /* 0 takes the kind's */
-    const char *kind; /* for its size and areas; NULL for the default kind */
+    double radius;        /* 0 takes the kind's */
+    const char *kind;     /* for its size and areas; NULL for the default kind */
+    ThrongPlace from, to; /* points or agents; each stands in for its x and y above, unless it is NONE */
 } ThrongPathQueryDef;
 
 typedef struct ThrongWay {
-    uint32_t size;        /* the caller's to set */
-    int32_t point_count;  /* 0 when there is no way */
-    const double *points; /* x1, y1, x2, y2, ...; the world's, until the next call to throng_world_path */
-    double length;
+    uint32_t size;         /* the caller's to set */
+    int32_t point_count;   /* 0 when there is no way */
+    const double *points;  /* x1, y1, x2, y2, ...; the world's, until the next call to throng_world_path */
+    double length;         /* as seen from above */
+    const double *heights; /* the z of each point */
 } ThrongWay;
 
 THRONG_API void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
@@ -1092,6 +1243,8 @@ typedef enum ThrongEventType {
     THRONG_EVENT_TOUCHED, /* other: the body that it has come into contact with */
     THRONG_EVENT_WAITING, /* name: the passable obstacle's, or NULL */
     THRONG_EVENT_MOOD,    /* name: the new one, "calm", "watching" or "scared" */
+    THRONG_EVENT_LINKING, /* name: the link's, as the agent gets onto it */
+    THRONG_EVENT_LINKED,  /* and off it */
     THRONG_EVENT_TYPE_COUNT
 } ThrongEventType;
 
@@ -1104,7 +1257,7 @@ typedef struct ThrongEvent {
     const char *kind;        /* NULL for the default kind */
     const char *const *tags; /* never NULL */
     ThrongAgentId other;     /* a second agent, or 0 */
-    uint64_t reserved[1];
+    const char *floor;       /* or link; NULL on a level that has only "ground" */
 } ThrongEvent;
 
 /* Only events that are listened for are queued; at first none are. */
@@ -1161,11 +1314,17 @@ typedef struct ThrongViewDef {
     struct ThrongInstance *buffer; /* if it has room for them, the records are written here and not copied later */
     int32_t capacity;              /* of the buffer, in records */
     double origin_x, origin_y;     /* the point that instances count from, since floats are coarse far from (0, 0) */
+    const char *floor;             /* only those on it, and on the links that end there; NULL for all */
 } ThrongViewDef;
+
+enum {
+    THRONG_INSTANCE_TINTED = 1, /* its tint is the trait's, and was not drawn */
+    THRONG_INSTANCE_FLYING = 2
+};
 
 typedef struct ThrongInstance {
     double id;           /* a ThrongAgentId, which a double holds exactly */
-    float x, y, z;       /* z is above 0 for a flyer, and only then */
+    float x, y, z;       /* z is the height of its feet */
     float heading, bank; /* a positive bank has the right wing down */
     float speed, radius;
     float phase;       /* of the stride, 0 to 1; it advances with the distance walked. Or of a wingbeat */
@@ -1177,8 +1336,8 @@ typedef struct ThrongInstance {
     uint8_t tier;      /* a ThrongTier */
     uint8_t activity;  /* a ThrongActivity */
     uint8_t animation; /* its trait of that name */
-    bool tinted;       /* its tint is the trait's, and was not drawn */
-    uint8_t reserved;
+    uint8_t flags;
+    uint8_t floor; /* for throng_world_floor_at; on a link, that of its nearer end */
 } ThrongInstance;
 
 /* "sit" for THRONG_ACTIVITY_SIT; NULL if there is no such activity. */

@@ -182,7 +182,7 @@ static inline ScreenPose place(Painter *painter, const ThrongInstance *person, f
         .gaze = {1, 0},
         .roll = {1, 0},
         .radius = radius,
-        .tint = appearance->color_count > 0 && !person->tinted
+        .tint = appearance->color_count > 0 && !(person->flags & THRONG_INSTANCE_TINTED)
                     ? appearance->colors[pick % (uint32_t)appearance->color_count]
                     : api_color(person->tint),
         .detail = &appearance->details[level_of_detail(person, radius)],

@@ -53,7 +53,9 @@ enum {
     THRONG_PLACE_SHAPES,
     THRONG_PLACE_NAME,
     THRONG_PLACE_AGENT,
-    THRONG_PLACE_PATH
+    THRONG_PLACE_PATH,
+    THRONG_PLACE_FLOOR_POINT,
+    THRONG_PLACE_FLOOR_SHAPES
 };
 typedef int32_t ThrongPlaceType;
 typedef struct ThrongPlace {
@@ -61,9 +63,17 @@ typedef struct ThrongPlace {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
-    ThrongAgentId agent;
+    union {
+        ThrongAgentId agent;
+        double z;
+    };
     double x, y;
 } ThrongPlace;
+typedef struct ThrongFloorRef {
+    const char *name;
+    double z;
+    bool by_z;
+} ThrongFloorRef;
 enum {
     THRONG_TRAIT_RADIUS,
     THRONG_TRAIT_SPEED,
@@ -216,6 +226,7 @@ typedef struct ThrongObstacleDef {
     double cost;
     const char *const *by;
     bool passable;
+    ThrongFloorRef floor;
 } ThrongObstacleDef;
 typedef struct ThrongAreaDef {
     uint32_t size;
@@ -223,6 +234,10 @@ typedef struct ThrongAreaDef {
     const ThrongShape *shapes;
     const char *name;
     double cost;
+    ThrongFloorRef floor;
+    double speed;
+    double direction_x, direction_y;
+    double carry_x, carry_y;
 } ThrongAreaDef;
 enum {
     THRONG_ACTIVITY_STAND = 1,
@@ -254,6 +269,7 @@ typedef struct ThrongGoalDef {
     int32_t spot_count;
     ThrongActivity activity;
     bool closed;
+    ThrongFloorRef floor;
 } ThrongGoalDef;
 typedef struct ThrongKindDef {
     uint32_t size;
@@ -282,6 +298,7 @@ typedef struct ThrongSpawnerDef {
     int32_t group_count;
     double every_high;
     int32_t burst_high;
+    ThrongFloorRef floor;
 } ThrongSpawnerDef;
 typedef struct ThrongPathDef {
     uint32_t size;
@@ -290,6 +307,7 @@ typedef struct ThrongPathDef {
     const char *name;
     double width;
     bool loop;
+    ThrongFloorRef floor;
 } ThrongPathDef;
 typedef struct ThrongTiersDef {
     uint32_t size;
@@ -304,7 +322,63 @@ typedef struct ThrongDistrictDef {
     const ThrongShape *shapes;
     const char *name;
     double load_within;
+    ThrongFloorRef floor;
 } ThrongDistrictDef;
+enum {
+    THRONG_MAX_FLOORS = 256,
+    THRONG_MAX_LINKS = 4096,
+    THRONG_MAX_LIFT_FLOORS = 64,
+    THRONG_MAX_HEIGHTS = 16000000
+};
+typedef struct ThrongFloorDef {
+    uint32_t size;
+    int32_t shape_count;
+    const ThrongShape *shapes;
+    const char *name;
+    double z;
+    bool even_odd;
+    const float *heights;
+    int32_t columns, rows;
+    double grid_x, grid_y, cell;
+} ThrongFloorDef;
+typedef struct ThrongSeamDef {
+    uint32_t size;
+    double x, y, x2, y2;
+    const char *left, *right;
+    double depth;
+} ThrongSeamDef;
+enum {
+    THRONG_LINK_STAIRS,
+    THRONG_LINK_RAMP,
+    THRONG_LINK_ESCALATOR,
+    THRONG_LINK_LIFT,
+    THRONG_LINK_JUMP,
+    THRONG_LINK_LADDER,
+    THRONG_LINK_PORTAL,
+    THRONG_LINK_TYPE_COUNT
+};
+typedef int32_t ThrongLinkType;
+typedef struct ThrongLinkEnd {
+    double x, y, x2, y2;
+    ThrongFloorRef floor;
+} ThrongLinkEnd;
+typedef struct ThrongLinkDef {
+    uint32_t size;
+    ThrongLinkType type;
+    const char *name;
+    ThrongLinkEnd from, to;
+    const ThrongShape *shapes;
+    int32_t shape_count;
+    const char *const *floors;
+    int32_t capacity;
+    double speed;
+    double duration;
+    double cost;
+    const char *const *by;
+    bool open;
+    bool both_ways;
+    bool scripted;
+} ThrongLinkDef;
 enum {
     THRONG_PATTERN_SLOTS,
     THRONG_PATTERN_LINE,
@@ -347,6 +421,10 @@ typedef struct ThrongSceneDef {
     const ThrongFormationDef *formations;
     const ThrongColumn *columns;
     int32_t column_count;
+    int32_t floor_count, seam_count, link_count;
+    const ThrongFloorDef *floors;
+    const ThrongSeamDef *seams;
+    const ThrongLinkDef *links;
 } ThrongSceneDef;
 void throng_obstacle_def_init(ThrongObstacleDef *def, uint32_t size);
 void throng_area_def_init(ThrongAreaDef *def, uint32_t size);
@@ -357,6 +435,9 @@ void throng_path_def_init(ThrongPathDef *def, uint32_t size);
 void throng_tiers_def_init(ThrongTiersDef *def, uint32_t size);
 void throng_district_def_init(ThrongDistrictDef *def, uint32_t size);
 void throng_formation_def_init(ThrongFormationDef *def, uint32_t size);
+void throng_floor_def_init(ThrongFloorDef *def, uint32_t size);
+void throng_seam_def_init(ThrongSeamDef *def, uint32_t size);
+void throng_link_def_init(ThrongLinkDef *def, uint32_t size);
 void throng_scene_def_init(ThrongSceneDef *def, uint32_t size);
 enum {
     THRONG_SIMD_BEST,
@@ -420,6 +501,8 @@ typedef struct ThrongThingInfo {
     bool open;
     const char *const *by;
     bool passable, transparent;
+    const char *floor;
+    double speed, direction_x, direction_y, carry_x, carry_y;
 } ThrongThingInfo;
 int32_t throng_world_thing_count(const ThrongWorld *world, ThrongThing thing);
 ThrongStatus throng_world_thing_at(ThrongWorld *world, ThrongThing thing, int32_t index,
@@ -434,6 +517,25 @@ typedef struct ThrongRenameInfo {
 int32_t throng_world_rename_count(const ThrongWorld *world);
 ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRenameInfo *info);
 uint32_t throng_world_level_version(const ThrongWorld *world);
+int32_t throng_world_floor_count(const ThrongWorld *world);
+ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloorDef *out_def);
+int32_t throng_world_link_count(const ThrongWorld *world);
+ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def);
+ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def);
+ThrongStatus throng_world_remove_link(ThrongWorld *world, const char *name);
+typedef struct ThrongLinkInfo {
+    uint32_t size;
+    int32_t riders, waiting;
+    double z;
+} ThrongLinkInfo;
+ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, ThrongLinkInfo *info);
+ThrongStatus throng_agent_finish_link(ThrongWorld *world, ThrongAgentId id);
+typedef struct ThrongSurface {
+    uint32_t size;
+    const char *floor;
+    double z;
+} ThrongSurface;
+ThrongStatus throng_world_surface(ThrongWorld *world, const ThrongPlace *place, ThrongSurface *out_surface);
 ThrongStatus throng_world_step(ThrongWorld *world, int32_t ticks);
 ThrongStatus throng_world_elapse(ThrongWorld *world, double seconds, int32_t *out_due);
 ThrongStatus throng_world_update(ThrongWorld *world, double seconds);
@@ -496,6 +598,7 @@ typedef struct ThrongAgentInfo {
     bool pinned;
     const char *pin;
     double z, vz;
+    const char *floor;
 } ThrongAgentInfo;
 ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgentInfo *info);
 ThrongStatus throng_agent_position(ThrongWorld *world, ThrongAgentId id, double *out_xy);
@@ -520,6 +623,7 @@ ThrongStatus throng_agent_stop(ThrongWorld *world, ThrongAgentId id);
 ThrongStatus throng_agent_resume(ThrongWorld *world, ThrongAgentId id);
 ThrongStatus throng_agent_face(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_agent_teleport_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 ThrongStatus throng_agent_push(ThrongWorld *world, ThrongAgentId id, double x, double y);
 ThrongStatus throng_world_push(ThrongWorld *world, const ThrongAgentId *ids, const double *forces,
                                           int32_t count);
@@ -535,9 +639,13 @@ ThrongStatus throng_agent_forces(ThrongWorld *world, ThrongAgentId id, ThrongFor
                                             int32_t capacity, int32_t *out_count, double *out_total);
 ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius,
                                            ThrongAgentId *out_id);
+ThrongStatus throng_body_create_at(ThrongWorld *world, const ThrongPlace *place, double radius,
+                                              ThrongAgentId *out_id);
 ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y);
+ThrongStatus throng_body_move_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place);
 ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, double dy);
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y);
+ThrongStatus throng_world_set_focus_at(ThrongWorld *world, int32_t index, const ThrongPlace *place);
 ThrongStatus throng_world_clear_focus(ThrongWorld *world, int32_t index);
 ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *name);
 ThrongStatus throng_agent_release(ThrongWorld *world, ThrongAgentId id);
@@ -678,6 +786,7 @@ typedef struct ThrongFilterDef {
     int32_t below_count, above_count;
     ThrongPlace sees;
     double field_of_view;
+    const char *floor;
 } ThrongFilterDef;
 void throng_filter_def_init(ThrongFilterDef *def, uint32_t size);
 ThrongStatus throng_world_count(ThrongWorld *world, const ThrongFilterDef *filter, int32_t *out_count);
@@ -685,11 +794,17 @@ ThrongStatus throng_world_find(ThrongWorld *world, const ThrongFilterDef *filter
                                           const ThrongAgentId **out_ids, int32_t *out_count);
 ThrongStatus throng_world_nearest(ThrongWorld *world, double x, double y, const ThrongFilterDef *filter,
                                              ThrongAgentId *out_id, double *out_distance);
+ThrongStatus throng_world_nearest_at(ThrongWorld *world, const ThrongPlace *place,
+                                                const ThrongFilterDef *filter, ThrongAgentId *out_id,
+                                                double *out_distance);
 ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter,
                                          const ThrongChangeDef *change, int32_t *out_count);
 ThrongStatus throng_world_walkable(ThrongWorld *world, double x, double y, const char *kind,
                                               bool *out_walkable);
+ThrongStatus throng_world_walkable_at(ThrongWorld *world, const ThrongPlace *place, const char *kind,
+                                                 bool *out_walkable);
 ThrongStatus throng_world_density(ThrongWorld *world, double x, double y, double *out_density);
+ThrongStatus throng_world_density_at(ThrongWorld *world, const ThrongPlace *place, double *out_density);
 typedef struct ThrongRayHit {
     uint32_t size;
     bool hit;
@@ -697,17 +812,21 @@ typedef struct ThrongRayHit {
 } ThrongRayHit;
 ThrongStatus throng_world_raycast(ThrongWorld *world, double from_x, double from_y, double to_x, double to_y,
                                              ThrongRayHit *out_hit);
+ThrongStatus throng_world_raycast_at(ThrongWorld *world, const ThrongPlace *from, double to_x, double to_y,
+                                                ThrongRayHit *out_hit);
 typedef struct ThrongPathQueryDef {
     uint32_t size;
     double from_x, from_y, to_x, to_y;
     double radius;
     const char *kind;
+    ThrongPlace from, to;
 } ThrongPathQueryDef;
 typedef struct ThrongWay {
     uint32_t size;
     int32_t point_count;
     const double *points;
     double length;
+    const double *heights;
 } ThrongWay;
 void throng_path_query_def_init(ThrongPathQueryDef *def, uint32_t size);
 ThrongStatus throng_world_path(ThrongWorld *world, const ThrongPathQueryDef *query, ThrongWay *out_way);
@@ -760,6 +879,8 @@ enum {
     THRONG_EVENT_TOUCHED,
     THRONG_EVENT_WAITING,
     THRONG_EVENT_MOOD,
+    THRONG_EVENT_LINKING,
+    THRONG_EVENT_LINKED,
     THRONG_EVENT_TYPE_COUNT
 };
 typedef int32_t ThrongEventType;
@@ -771,7 +892,7 @@ typedef struct ThrongEvent {
     const char *kind;
     const char *const *tags;
     ThrongAgentId other;
-    uint64_t reserved[1];
+    const char *floor;
 } ThrongEvent;
 ThrongStatus throng_world_listen(ThrongWorld *world, ThrongEventType type, bool listen);
 int32_t throng_world_event_count(ThrongWorld *world);
@@ -806,7 +927,12 @@ typedef struct ThrongViewDef {
     struct ThrongInstance *buffer;
     int32_t capacity;
     double origin_x, origin_y;
+    const char *floor;
 } ThrongViewDef;
+enum {
+    THRONG_INSTANCE_TINTED = 1,
+    THRONG_INSTANCE_FLYING = 2
+};
 typedef struct ThrongInstance {
     double id;
     float x, y, z;
@@ -821,8 +947,8 @@ typedef struct ThrongInstance {
     uint8_t tier;
     uint8_t activity;
     uint8_t animation;
-    bool tinted;
-    uint8_t reserved;
+    uint8_t flags;
+    uint8_t floor;
 } ThrongInstance;
 const char *throng_activity_name(ThrongActivity activity);
 ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongActivity *out_activity);

@@ -44,7 +44,7 @@ local World = core.World
 ---@field variant integer 0 to 255
 ---@field accessory integer 0 to 255
 ---@field tint integer 0xRRGGBB
----@field tinted boolean the key `tint` has set it
+---@field flags integer 1 if the key `tint` has set its tint, plus 2 if it flies
 ---@field level integer of detail: 0 near to 3 horizon
 ---@field tier integer 1 hero, 2 mid, 3 background
 ---@field activity integer an index into `throng.activities`

@@ -75,7 +75,15 @@ static inline Box box_union(Box a, Box b)
                  {max_float(a.high.x, b.high.x), max_float(a.high.y, b.high.y)}};
 }
 
-/* Inside out when they do not meet. */
+static inline Box box_shifted(Box box, Vec2 shift) { return (Box){vec_add(box.low, shift), vec_add(box.high, shift)}; }
+static inline bool box_equal(Box a, Box b)
+{
+    return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
+}
+
+static inline bool box_is_empty(Box box) { return box.low.x > box.high.x || box.low.y > box.high.y; }
+
+/* Empty when they do not meet. */
 static inline Box box_common(Box a, Box b)
 {
     return (Box){{max_float(a.low.x, b.low.x), max_float(a.low.y, b.low.y)},

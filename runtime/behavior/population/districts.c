@@ -27,7 +27,7 @@ static Proximity proximity_now(const Crowd *crowd, const Thing *thing)
 {
     const District *district = thing->district;
     if (district->load_within == INFINITY) return PROXIMITY_NEAR;
-    const float distance = distance_to_foci(&crowd->tiers, thing->region);
+    const float distance = distance_to_foci(&crowd->tiers, thing_real_region(thing));
     if (distance == INFINITY) return district->proximity;
     const float limit = district->proximity == PROXIMITY_NEAR ? unload_beyond(district) : district->load_within;
     return distance <= limit ? PROXIMITY_NEAR : PROXIMITY_FAR;
@@ -78,13 +78,16 @@ static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
 {
     static const char *const NO_TAGS[] = {NULL};
     if (!(crowd->events.listened & 1U << type)) return;
-    const Box bounds = region_bounds(thing->region);
+    const Box bounds = region_bounds(thing_real_region(thing));
     const Vec2 middle = box_center(bounds);
     const ThrongEvent event = {.type = type,
                                .x = units_x_out(&crowd->units, middle.x),
                                .y = units_y_out(&crowd->units, middle.y),
                                .name = thing->name->text,
-                               .tags = NO_TAGS};
+                               .tags = NO_TAGS,
+                               .floor = !crowd->floors ? NULL
+                                        : thing->floor ? thing->floor->text
+                                                       : crowd->floors->floors.items[GROUND_FLOOR].surface.name->text};
     (void)ARRAY_PUSH(crowd->memory, crowd->events.list, event);
 }
 

@@ -232,5 +232,7 @@ ThrongStatus placement_clear_of_walls(const Crowd *crowd, const char *key, Vec2 
         level_free_spot(crowd->level, point, radius, PLACEMENT_REACH, out_spot))
         return THRONG_OK;
     return FAIL(error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is in a wall, with no free spot within %g", key,
-                units_x_out(units, point.x), units_y_out(units, point.y), units_length_out(units, PLACEMENT_REACH));
+                units_x_out(units, floors_real_position(crowd->floors, point).x),
+                units_y_out(units, floors_real_position(crowd->floors, point).y),
+                units_length_out(units, PLACEMENT_REACH));
 }

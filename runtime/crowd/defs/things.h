@@ -43,6 +43,19 @@ typedef struct ThingGate {
     uint32_t switched_tick;
 } ThingGate;
 
+enum { MOST_CARRY = 20 }; /* m/s along each axis */
+
+typedef struct AreaEffects {
+    float speed;
+    Vec2 direction; /* a unit vector, or zero */
+    Vec2 carry;     /* m/s */
+} AreaEffects;
+
+static inline bool area_has_effects(const AreaEffects *effects)
+{
+    return effects->speed != 1 || !vec_is_zero(effects->direction) || !vec_is_zero(effects->carry);
+}
+
 /* Whoever refers to one holds its name, and so never a dangling pointer. */
 typedef struct Thing {
     ThrongThing type;
@@ -51,12 +64,16 @@ typedef struct Thing {
     bool from_scene;
     int32_t index;  /* in the world's list of its type */
     Region *region; /* obstacles, areas and goals; a path's is one line */
+    Region *real;   /* as the host gave it, if `region` is not: see surface_fit_region */
+    Name *floor;    /* NULL for the ground */
+    Vec2 shift;     /* of that floor, which its rules have had added */
     int32_t handle; /* obstacles and areas, in the level */
     float cost;
     bool open, declared_open, transparent;
     int32_t debounce_ticks;
     float height;
     ThingGate gate;
+    AreaEffects effects;
     struct Traits *traits; /* kinds */
     struct Spawner *spawner;
     District *district;
@@ -72,6 +89,8 @@ typedef struct Things {
     ARRAY(Thing *) lists[THRONG_THING_COUNT];
     ARRAY(NamedThings) by_name;
 } Things;
+
+static inline Region *thing_real_region(const Thing *thing) { return thing->real ? thing->real : thing->region; }
 
 /* NULL for none. */
 static inline Thing *thing_named(const Things *things, const Name *name, ThrongThing type)

@@ -9,6 +9,17 @@ enum { SLOT_BITS = 24, GENERATION_BITS = 22, PACE_STEPS = 64 };
 
 typedef enum Gaze { GAZE_NONE = 0, GAZE_POINT = 1, GAZE_AGENT = 2 } Gaze;
 
+/* Ground that changes the pace does so in these steps, up to that many times. */
+enum { GROUND_PACE_STEPS = 256, MOST_GROUND_PACE = 4 };
+
+/* What a lift, or a link from point to point, has someone do who takes it. Snapshots hold these numbers. */
+typedef enum RideControl {
+    CONTROL_NONE,
+    CONTROL_WALKS, /* by its own way */
+    CONTROL_STANDS,
+    CONTROL_STEPS /* straight to order.progress.aside */
+} RideControl;
+
 typedef struct Agent {
     Profile *profile;
     Order order;
@@ -26,9 +37,11 @@ typedef struct Agent {
         int32_t last_stop;
         int32_t body_index;
     };
-    uint8_t result;     /* OrderResult, until the end of the tick has acted on it */
-    uint8_t overridden; /* a bit for each of the numbers */
-    uint8_t gaze;       /* Gaze */
+    int16_t ground_pace;  /* what the ground adds to its speed, in GROUND_PACE_STEPS of that */
+    uint8_t ride_control; /* RideControl */
+    uint8_t result;       /* OrderResult, until the end of the tick has acted on it */
+    uint8_t overridden;   /* a bit for each of the numbers */
+    uint8_t gaze;         /* Gaze */
     uint8_t tier, wanted_tier;
     uint8_t mid_requests; /* how many callers need it in the mid tier, at the least */
     bool has_hysteresis;  /* a tier review has confirmed its place in the mid tier */
@@ -44,7 +57,8 @@ static inline bool agent_is_on_routine(const Agent *agent) { return agent->order
 static inline float agent_radius(const Agent *agent) { return agent->numbers[THRONG_TRAIT_RADIUS]; }
 static inline float agent_speed(const Agent *agent)
 {
-    return agent->numbers[THRONG_TRAIT_SPEED] * (1 + (float)agent->pace / PACE_STEPS);
+    return agent->numbers[THRONG_TRAIT_SPEED] * (1 + (float)agent->pace / PACE_STEPS) *
+           (1 + (float)agent->ground_pace / GROUND_PACE_STEPS);
 }
 
 /* 1/s: how quickly it takes on its target velocity. */

@@ -43,15 +43,21 @@ static const Saved AGENT[] = {
     SAVED(Agent, pinned),
     SAVED(Agent, body),
     SAVED(Agent, seated),
+    SAVED_IN(Agent, ride_control, 0, CONTROL_STEPS),
     SAVED_UNHASHED(Agent, wants_notices, 0, 0),
 };
 
 static const Saved SAVED_AGENT[] = {
-    SAVED_POINT(SavedAgent, motion.position),          SAVED_IN(SavedAgent, motion.velocity, -MOST_SPEED, MOST_SPEED),
-    SAVED_IN(SavedAgent, motion.heading, -1e3, 1e3),   SAVED_IN(SavedAgent, motion.stride, -1e8, 1e8),
-    SAVED_POINT(SavedAgent, order.follow.met_at),      SAVED_IN(SavedAgent, order.path.along, 0, MOST_FLOAT),
-    SAVED_POINT(SavedAgent, order.path.side),          SAVED_POINT(SavedAgent, order.led.velocity),
+    SAVED_POINT(SavedAgent, motion.position),
+    SAVED_IN(SavedAgent, motion.velocity, -MOST_SPEED, MOST_SPEED),
+    SAVED_IN(SavedAgent, motion.heading, -1e3, 1e3),
+    SAVED_IN(SavedAgent, motion.stride, -1e8, 1e8),
+    SAVED_POINT(SavedAgent, order.follow.met_at),
+    SAVED_IN(SavedAgent, order.path.along, 0, MOST_FLOAT),
+    SAVED_POINT(SavedAgent, order.path.side),
+    SAVED_POINT(SavedAgent, order.led.velocity),
     SAVED_IN(SavedAgent, pace, -PACE_STEPS, INT8_MAX),
+    SAVED_IN(SavedAgent, ground_pace, -GROUND_PACE_STEPS, (MOST_GROUND_PACE - 1) * GROUND_PACE_STEPS),
 };
 
 static const Saved BODY[] = {SAVED(CrowdBody, slot), SAVED(CrowdBody, x), SAVED(CrowdBody, y)};
@@ -64,7 +70,7 @@ static inline void get_agent(void *source, int32_t index, void *out_record)
     const Columns *c = &crowd->store.now;
     const int32_t entry = crowd->entries[index + 1];
     SavedAgent *saved = out_record;
-    *saved = (SavedAgent){.pace = (int8_t)agent->pace};
+    *saved = (SavedAgent){.pace = (int8_t)agent->pace, .ground_pace = agent->ground_pace};
     if (entry >= 0)
         saved->motion = (AgentMotion){column_position(c, entry), column_velocity(c, entry), c->pose.heading[entry],
                                       c->pose.stride[entry]};
@@ -128,6 +134,7 @@ void agents_admit(Archive *archive, Crowd *crowd, const SavedAgent *saved)
     for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
         Agent *agent = &crowd->agents[slot];
         agent->pace = (int)saved[slot - 1].pace;
+        agent->ground_pace = (int16_t)saved[slot - 1].ground_pace;
         crowd->entries[slot] = NO_ENTRY;
         if (!agent->profile) {
             agent->order.target = NULL;

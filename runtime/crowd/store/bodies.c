@@ -88,7 +88,10 @@ void body_set_exact_position(Crowd *crowd, int32_t slot, double x, double y)
 void body_read_exact_position(const Crowd *crowd, int32_t slot, double *xy)
 {
     const CrowdBody *body = body_of(crowd, slot);
-    if (vec_distance_squared(units_point_in(&crowd->units, body->x, body->y), crowd_position(crowd, slot)) > 0) return;
+    if (vec_distance_squared(units_point_in(&crowd->units, body->x, body->y),
+                             floors_real_position(crowd->floors, crowd_position(crowd, slot))) >
+        (crowd->floors ? 1e-6F : 0))
+        return;
     xy[0] = body->x;
     xy[1] = body->y;
 }

@@ -16,6 +16,7 @@ void named_columns_free(NamedColumnList *columns, Memory *memory)
 
 void crowd_free(Crowd *crowd)
 {
+    floors_destroy(crowd->floors);
     Memory *memory = crowd->memory;
     profiles_free(&crowd->profiles);
     ARRAY_FREE(memory, crowd->pushes.forces);

@@ -4,6 +4,7 @@
 
 #include "crowd/background/background.h"
 #include "crowd/columns/grid.h"
+#include "crowd/floors/floors.h"
 #include "crowd/flyers/flyer_store.h"
 #include "crowd/store/agent.h"
 #include "crowd/store/event_queue.h"
@@ -50,6 +51,7 @@ typedef struct Crowd {
     Memory *memory;
     const Level *level;   /* the world's; NULL until its first scene */
     const Things *things; /* likewise the world's */
+    Floors *floors;       /* NULL for a flat level */
     Units units;
     uint64_t seed;
     int64_t tick; /* finished ticks */
@@ -109,6 +111,12 @@ void crowd_close_slot(Crowd *crowd, int32_t slot);
 /* Begins the list of those with a result, with the ones that the rows have listed. */
 void crowd_gather_row_results(Crowd *crowd);
 
+/* Of the level as the host sees it. */
+static inline Box crowd_bounds(const Crowd *crowd)
+{
+    return crowd->floors ? crowd->floors->bounds : level_bounds(crowd->level);
+}
+
 static inline ThrongAgentId crowd_id(const Crowd *crowd, int32_t slot)
 {
     return (uint64_t)crowd->generations[slot] << (uint32_t)SLOT_BITS | (uint32_t)slot;
@@ -143,6 +151,11 @@ static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
     if (entry >= 0) return column_position(&crowd->store.now, entry);
     if (entry_is_flyer(entry)) return flyer_pose_at(&crowd->flyers, entry)->position;
     return segment_position(&crowd->background, segment_at(&crowd->background, entry), crowd->tick);
+}
+
+static inline Location crowd_location(const Crowd *crowd, int32_t slot)
+{
+    return floors_locate(crowd->floors, crowd_position(crowd, slot));
 }
 
 static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)

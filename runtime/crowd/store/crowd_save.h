@@ -21,6 +21,7 @@ typedef struct SavedAgent {
             Vec2 velocity;
         } led;
     } order;
+    int32_t ground_pace;
     int8_t pace;
 } SavedAgent;
 

@@ -40,6 +40,21 @@ int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)
     return index;
 }
 
+int32_t crowd_open_proxy(Crowd *crowd, Vec2 at, Vec2 velocity, float radius)
+{
+    const Columns *c = &crowd->store.now;
+    const int32_t index = crowd->store.used++;
+    columns_make_padding(c, index);
+    c->mode[index] = MODE_PROXY;
+    c->profile[index] = 0;
+    c->pose.x[index] = at.x;
+    c->pose.y[index] = at.y;
+    c->pose.vx[index] = c->preferred_vx[index] = velocity.x;
+    c->pose.vy[index] = c->preferred_vy[index] = velocity.y;
+    c->radius[index] = radius;
+    return index;
+}
+
 void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Agent *agent = &crowd->agents[slot];

@@ -14,6 +14,9 @@ AgentMotion crowd_motion(const Crowd *crowd, int32_t slot);
 /* These two store an agent that is in no store. One put in the columns then needs crowd_refresh. */
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion);
 void crowd_open_segment(Crowd *crowd, int32_t slot, const AgentMotion *motion);
+/* Just before a sort: adds a stand-in that others avoid, and returns its index. It lasts until the next sort. */
+int32_t crowd_open_proxy(Crowd *crowd, Vec2 at, Vec2 velocity, float radius);
+
 /* Takes the agent out of whichever store holds it. */
 void crowd_close_entry(Crowd *crowd, int32_t slot);
 /* Copies the record's numbers and profile to where the passes read them. */

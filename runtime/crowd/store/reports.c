@@ -54,7 +54,8 @@ static void report(Crowd *crowd, int32_t slot, ThrongEventType type, const char 
     notices_follow_event(crowd, slot, type);
     if (!(crowd->events.listened & 1U << type)) return;
     const Profile *profile = crowd->agents[slot].profile;
-    const Vec2 at = crowd_position(crowd, slot);
+    const Location location = crowd_location(crowd, slot);
+    const Vec2 at = location.real;
     const ThrongEvent event = {
         .agent = crowd_id(crowd, slot),
         .type = type,
@@ -64,6 +65,7 @@ static void report(Crowd *crowd, int32_t slot, ThrongEventType type, const char 
         .kind = name_text(profile->kind->name),
         .tags = profile->traits.tags ? profile->traits.tags->texts : NO_TAGS,
         .other = other,
+        .floor = crowd->floors ? location_name(crowd->floors, location) : NULL,
     };
     (void)ARRAY_PUSH(crowd->memory, crowd->events.list, event);
 }

@@ -23,7 +23,9 @@ typedef struct Tiers {
     bool frozen[TIER_COUNT];
 
     uint64_t focus_bits;
-    Vec2 foci[MOST_FOCI], reviewed_foci[MOST_FOCI];
+    Vec2 foci[MOST_FOCI], reviewed_foci[MOST_FOCI]; /* real */
+    float focus_heights[MOST_FOCI];
+    const struct Floors *floors; /* the crowd's */
     bool review_due;
     float shed_reach;      /* m: the budget keeps the mid tier within this of a focus */
     int32_t shed_capacity; /* or, without a focus, to so many */

@@ -21,11 +21,23 @@ enum {
     FETCH_AHEAD = 6
 };
 
+static Location locate(const Tiers *tiers, Vec2 point)
+{
+    return tiers->floors ? floors_locate(tiers->floors, point) : (Location){.real = point};
+}
+
+static float squared_distance_to(const Tiers *tiers, int32_t focus, Location location)
+{
+    const float above = location.z - tiers->focus_heights[focus];
+    return vec_distance_squared(tiers->foci[focus], location.real) + above * above;
+}
+
 float tiers_focus_distance(const Tiers *tiers, Vec2 point)
 {
+    const Location location = locate(tiers, point);
     float least = INFINITY;
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1)
-        least = min_float(least, vec_distance_squared(tiers->foci[__builtin_ctzll(bits)], point));
+        least = min_float(least, squared_distance_to(tiers, __builtin_ctzll(bits), location));
     return sqrtf(least);
 }
 
@@ -149,12 +161,12 @@ typedef struct CandidateScan {
     int32_t end; /* of the keys, at the most */
 } CandidateScan;
 
-static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Vec2 point)
+static bool is_nearest_focus(const Tiers *tiers, int32_t focus, Location location)
 {
-    const float own = vec_distance_squared(tiers->foci[focus], point);
+    const float own = squared_distance_to(tiers, focus, location);
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
         const int32_t other = __builtin_ctzll(bits);
-        const float squared = vec_distance_squared(tiers->foci[other], point);
+        const float squared = squared_distance_to(tiers, other, location);
         if (squared < own || (squared == own && other < focus)) return false;
     }
     return true;
@@ -164,8 +176,9 @@ static bool list_candidate(void *context, const BackgroundAgent *background_agen
 {
     const CandidateScan *scan = context;
     Tiers *tiers = &scan->crowd->tiers;
-    const float distance = scan->focus < 0 ? 0 : vec_distance(tiers->foci[scan->focus], position);
-    if (scan->focus >= 0 && (distance > scan->reach || !is_nearest_focus(tiers, scan->focus, position))) return true;
+    const Location location = locate(tiers, position);
+    const float distance = scan->focus < 0 ? 0 : sqrtf(squared_distance_to(tiers, scan->focus, location));
+    if (scan->focus >= 0 && (distance > scan->reach || !is_nearest_focus(tiers, scan->focus, location))) return true;
     const bool all_auto = tiers->auto_counts[THRONG_TIER_BACKGROUND] == tiers->counts[THRONG_TIER_BACKGROUND];
     if (!all_auto && tier_fixed_for(&scan->crowd->agents[background_agent->slot]) != THRONG_TIER_AUTO) return true;
     if (!reserve_keys(scan->crowd, 1)) return false;
@@ -187,8 +200,12 @@ static void list_candidates(Crowd *crowd, float reach)
                          &(CandidateScan){crowd, -1, 0, tiers->keys.count + vacant});
     for (uint64_t bits = tiers->focus_bits; bits; bits &= bits - 1) {
         CandidateScan scan = {crowd, __builtin_ctzll(bits), reach, INT32_MAX};
-        background_visit(&crowd->background, crowd->tick, box_around(tiers->foci[scan.focus], reach), list_candidate,
-                         &scan);
+        const Box near = box_around(tiers->foci[scan.focus], reach);
+        if (!crowd->floors) background_visit(&crowd->background, crowd->tick, near, list_candidate, &scan);
+        for (int32_t surface = 0; crowd->floors && surface < floors_surface_count(crowd->floors); surface++) {
+            const Box box = surface_box(crowd->floors, surface, near);
+            if (!box_is_empty(box)) background_visit(&crowd->background, crowd->tick, box, list_candidate, &scan);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ static const Saved TIERS[] = {
     SAVED(Tiers, frozen),
     SAVED(Tiers, focus_bits),
     SAVED_POINT(Tiers, foci),
+    SAVED(Tiers, focus_heights),
     SAVED_IN(Tiers, shed_reach, 0, INFINITY),
     SAVED_IN(Tiers, shed_capacity, 0, INT32_MAX),
 };
@@ -43,7 +44,7 @@ static void enroll_all(Archive *archive, Crowd *crowd)
 static void hash_rules(Archive *archive, Tiers tiers)
 {
     for (uint32_t i = 0; i < MOST_FOCI; i++)
-        if (!(tiers.focus_bits >> i & 1U)) tiers.foci[i] = vec(0, 0);
+        if (!(tiers.focus_bits >> i & 1U)) tiers.foci[i] = vec(0, 0), tiers.focus_heights[i] = 0;
     ARCHIVE_RECORD(archive, &tiers, TIERS);
 }
 

@@ -38,6 +38,12 @@ float region_area(const Region *region);
 bool region_contains(const Region *region, Vec2 point);
 /* The point itself when it lies inside. */
 Vec2 region_nearest(const Region *region, Vec2 point);
+/* Its point that is nearest to the middle of its bounds. */
+static inline Vec2 region_middle(const Region *region)
+{
+    return region_nearest(region, box_center(region_bounds(region)));
+}
+
 /* Whether two of its points lie in pieces that a short chain of pieces joins, to judge by their bounds. */
 bool region_joins(const Region *region, Vec2 a, Vec2 b);
 /* Evenly over its area, or along it when it has none. */

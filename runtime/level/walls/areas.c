@@ -90,6 +90,33 @@ bool level_line_is_avoided(const Level *level, const AreaMask *mask, Vec2 from, 
     return false;
 }
 
+Vec2 level_direction(const Level *level, Vec2 point)
+{
+    for (int32_t i = 0; i < level->areas.count && level->one_way_count > 0; i++) {
+        const LevelArea *area = &level->areas.items[i];
+        if ((area->views & VIEW_LIVE) && !vec_is_zero(area->direction) && region_contains(area->region, point))
+            return area->direction;
+    }
+    return vec(0, 0);
+}
+
+bool view_line_is_against(const Level *level, LevelView view, Vec2 from, Vec2 to)
+{
+    static const float SIDEWAYS = 0.05F; /* the sine of an angle that is not yet backward */
+    for (int32_t i = 0; i < level->areas.count && level->one_way_count > 0; i++) {
+        const LevelArea *area = &level->areas.items[i];
+        if ((area->views & view) && vec_dot(vec_sub(to, from), area->direction) < -SIDEWAYS * vec_distance(from, to) &&
+            region_cover(area->region, (Wall){from, to, 0}) != COVER_NONE)
+            return true;
+    }
+    return false;
+}
+
+bool level_line_is_against(const Level *level, Vec2 from, Vec2 to)
+{
+    return level->one_way_count > 0 && view_line_is_against(level, VIEW_LIVE, from, to);
+}
+
 bool level_ground_is_uniform(const Level *level, Box box)
 {
     const Vec2 middle = box_center(box);
@@ -159,5 +186,5 @@ bool level_is_direct(const Level *level, const AreaMask *mask, Vec2 from, Vec2 t
         first += list.only_count + 1;
     }
     if (ground.cheapest < ground.cost && detour_may_pay(level, line, ground)) return false;
-    return level_sweep(level, from, to, radius) >= 1;
+    return level_sweep(level, from, to, radius) >= 1 && !level_line_is_against(level, from, to);
 }

@@ -6,5 +6,6 @@
 #include "level/walls/level_state.h"
 
 bool view_allows(const Level *level, LevelView view, const AreaMask *mask, Vec2 point);
+bool view_line_is_against(const Level *level, LevelView view, Vec2 from, Vec2 to);
 
 #endif

@@ -3,10 +3,11 @@
 #define THRONG_WALLS_HISTORY_H
 
 #include "level/shapes/region.h"
+#include "level/walls/crossing.h"
 
-typedef enum HistoryType { HISTORY_BOUNDS, HISTORY_OBSTACLE, HISTORY_AREA, HISTORY_TOLL } HistoryType;
+typedef enum HistoryType { HISTORY_BOUNDS, HISTORY_OBSTACLE, HISTORY_AREA, HISTORY_TOLL, HISTORY_CROSSING } HistoryType;
 
-/* Bounds, a solid obstacle, an area or a toll that the level had from one version up to, but not including, another. */
+/* Bounds, a solid obstacle, an area, a toll or a crossing that the level had, from one version until another. */
 typedef struct HistoryEntry {
     HistoryType type;
     uint64_t from, until;
@@ -17,6 +18,8 @@ typedef struct HistoryEntry {
     float cost;
     float toll; /* these two of a gate */
     uint8_t pass;
+    Vec2 direction; /* of an area */
+    Crossing crossing;
 } HistoryEntry;
 
 typedef struct LevelHistory {

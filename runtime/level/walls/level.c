@@ -50,6 +50,9 @@ void level_destroy(Level *level)
     history_free(&level->history, level->memory);
     ARRAY_FREE(level->memory, level->obstacles);
     ARRAY_FREE(level->memory, level->areas);
+    ARRAY_FREE(level->memory, level->crossings);
+    ARRAY_FREE(level->memory, level->crossing_keys);
+    ARRAY_FREE(level->memory, level->slots);
     memory_free(level->memory, level);
 }
 
@@ -167,17 +170,23 @@ void level_set_transparent(Level *level, int32_t obstacle)
 static void note_area(Level *level, const LevelArea *area, bool added)
 {
     const uint64_t subject = hash_double(hash_mix(region_hash(area->region), area->key), area->cost);
+    if (!vec_is_zero(area->direction)) {
+        level_note_change(level, (LevelChange){CHANGE_CROSSING, added, .box = region_bounds(area->region)}, 0);
+        return;
+    }
     level_note_change(
         level, (LevelChange){CHANGE_AREA, added, region_bounds(area->region), subject, area->key, area->cost, NO_PASS},
         0);
 }
 
-int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost)
+int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost, Vec2 direction)
 {
     int32_t handle = 0;
     while (handle < level->areas.count && level->areas.items[handle].region) handle++;
     if (handle == level->areas.count && !ARRAY_PUSH(level->memory, level->areas, (LevelArea){0})) return -1;
-    level->areas.items[handle] = (LevelArea){region_retain(region), key, cost, VIEW_LIVE, level->version + 1};
+    level->areas.items[handle] =
+        (LevelArea){region_retain(region), key, cost, VIEW_LIVE, level->version + 1, direction};
+    level->one_way_count += !vec_is_zero(direction);
     note_area(level, &level->areas.items[handle], true);
     return handle;
 }
@@ -186,10 +195,10 @@ void level_remove_area(Level *level, int32_t area)
 {
     LevelArea *slot = &level->areas.items[area];
     slot->views &= VIEW_SETTLED;
-    level_note_history(level,
-                       (HistoryEntry){HISTORY_AREA, slot->since, .region = slot->region, area, slot->key, slot->cost});
+    level_note_history(level, (HistoryEntry){HISTORY_AREA, slot->since, .region = slot->region, area, slot->key,
+                                             slot->cost, .direction = slot->direction});
     note_area(level, slot, false);
-    if (!slot->views) level_free_area(slot);
+    if (!slot->views) level_free_area(level, slot);
 }
 
 IndexCost index_cost_of_level(const Level *level)

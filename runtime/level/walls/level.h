@@ -35,8 +35,9 @@ void level_set_gate(Level *level, int32_t obstacle, uint8_t pass, float toll);
 /* Ways count a gate's toll while it is due, which it must be while the gate is solid. */
 void level_set_toll(Level *level, int32_t gate, bool due);
 
-/* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. */
-int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost);
+/* Returns the area's handle; masks name it by `key`. Where areas overlap, the dearest sets the cost. No way goes
+ * against `direction`, which is a unit vector or zero. */
+int32_t level_add_area(Level *level, uint64_t key, Region *region, float cost, Vec2 direction);
 void level_remove_area(Level *level, int32_t area);
 
 /* Counts the debounce down; once a tick, before derived data is planned. */
@@ -113,6 +114,10 @@ bool level_history_is_long(const Level *level);
 
 /* The cost of a metre there; 1 outside any area. */
 float level_cost(const Level *level, Vec2 point);
+/* That of a one-way area there, or zero. */
+Vec2 level_direction(const Level *level, Vec2 point);
+/* Whether the line goes the wrong way through such an area. */
+bool level_line_is_against(const Level *level, Vec2 from, Vec2 to);
 /* The cheapest anywhere, and at most 1. */
 float level_least_cost(const Level *level);
 /* True only if no area's outline crosses the box. */

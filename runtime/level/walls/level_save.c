@@ -139,12 +139,30 @@ static const Saved OBSTACLE[] = {
 };
 
 static const Saved AREA[] = {
-    SAVED_REFERENCE(LevelArea, region, CATALOG_REGIONS), SAVED(LevelArea, key),   SAVED_IN(LevelArea, cost, 0, 100),
-    SAVED_IN(LevelArea, views, 0, BOTH_VIEWS),           SAVED(LevelArea, since),
+    SAVED_REFERENCE(LevelArea, region, CATALOG_REGIONS),
+    SAVED(LevelArea, key),
+    SAVED_IN(LevelArea, cost, 0, 100),
+    SAVED_IN(LevelArea, views, 0, BOTH_VIEWS),
+    SAVED(LevelArea, since),
+    SAVED_IN(LevelArea, direction, -1.01, 1.01),
 };
 
+#define SAVED_CROSSING(Type, member)                                                                                   \
+    SAVED_IN(Type, member.a, -FARTHEST, FARTHEST), SAVED_IN(Type, member.b, -FARTHEST, FARTHEST),                      \
+        SAVED_IN(Type, member.onward, -1.01, 1.01), SAVED_IN(Type, member.shift, -FARTHEST, FARTHEST),                 \
+        SAVED_IN(Type, member.cost, 0, MOST_TOLL), SAVED_IN(Type, member.pass, 0, LAST_PASS)
+#define FARTHEST (2.0 * THRONG_MAX_LEVEL_METERS)
+
+static const Saved CROSSING[] = {
+    SAVED_CROSSING(LevelCrossing, way),
+    SAVED_IN(LevelCrossing, views, 0, BOTH_VIEWS),
+    SAVED(LevelCrossing, since),
+};
+
+static const Saved SLOT[] = {SAVED(PlaneSlot, box), SAVED_IN(PlaneSlot, shift, -FARTHEST, FARTHEST)};
+
 static const Saved CHANGE[] = {
-    SAVED_IN(LevelChange, type, 0, CHANGE_TOLL),
+    SAVED_IN(LevelChange, type, 0, CHANGE_CROSSING),
     SAVED(LevelChange, added),
     SAVED(LevelChange, box),
     SAVED(LevelChange, subject),
@@ -154,7 +172,7 @@ static const Saved CHANGE[] = {
 };
 
 static const Saved HISTORY_ENTRY[] = {
-    SAVED_IN(HistoryEntry, type, 0, HISTORY_TOLL),
+    SAVED_IN(HistoryEntry, type, 0, HISTORY_CROSSING),
     SAVED(HistoryEntry, from),
     SAVED(HistoryEntry, until),
     SAVED(HistoryEntry, bounds),
@@ -164,6 +182,8 @@ static const Saved HISTORY_ENTRY[] = {
     SAVED_IN(HistoryEntry, cost, 0, 100),
     SAVED_IN(HistoryEntry, toll, 0, MOST_TOLL),
     SAVED_IN(HistoryEntry, pass, 0, LAST_PASS),
+    SAVED_IN(HistoryEntry, direction, -1.01, 1.01),
+    SAVED_CROSSING(HistoryEntry, crossing),
 };
 
 static bool are_bounds(Box box)
@@ -177,6 +197,7 @@ static bool are_bounds(Box box)
 static bool history_entry_is_sound(const Level *level, const HistoryEntry *entry)
 {
     if (entry->type == HISTORY_BOUNDS) return !entry->region && are_bounds(entry->bounds);
+    if (entry->type == HISTORY_CROSSING) return !entry->region && entry->handle < level->crossings.count;
     if (entry->type == HISTORY_AREA)
         return entry->region && entry->handle < level->areas.count && entry->cost >= LEAST_AREA_COST;
     return entry->region && (entry->pass || entry->type != HISTORY_TOLL) && entry->handle != EDGE_OBSTACLE &&
@@ -225,6 +246,8 @@ static void check_level(Archive *archive, const Level *level)
 static void index_level(Archive *archive, Level *level)
 {
     for (int32_t i = 0; i < level->obstacles.count; i++) level->gate_count += level->obstacles.items[i].pass != NO_PASS;
+    for (int32_t i = 0; i < level->areas.count; i++)
+        level->one_way_count += !vec_is_zero(level->areas.items[i].direction);
     const Level saved = *level;
     level->version = 0;
     if (!level_set_bounds(level, saved.bounds)) {
@@ -258,6 +281,8 @@ static void archive_contents(Archive *archive, Level *level)
 {
     archive_obstacles(archive, level);
     ARCHIVE_ARRAY(archive, "areas", level->areas, AREA);
+    ARCHIVE_ARRAY(archive, "crossings", level->crossings, CROSSING);
+    ARCHIVE_ARRAY(archive, "slots", level->slots, SLOT);
     ARCHIVE_ARRAY(archive, "history", level->history.entries, HISTORY_ENTRY);
     archive_open(archive, "changes");
     ARCHIVE_RECORDS(archive, level->changes,

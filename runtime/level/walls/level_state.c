@@ -40,8 +40,9 @@ void level_free_obstacle(Level *level, int32_t handle)
     level->first_free_obstacle = handle;
 }
 
-void level_free_area(LevelArea *area)
+void level_free_area(Level *level, LevelArea *area)
 {
+    level->one_way_count -= !vec_is_zero(area->direction);
     region_release(area->region);
     *area = (LevelArea){0};
 }
@@ -65,8 +66,10 @@ void level_settle(Level *level)
     for (int32_t i = 0; i < level->areas.count; i++) {
         LevelArea *area = &level->areas.items[i];
         area->views = settled_views(area->views);
-        if (!area->views) level_free_area(area);
+        if (!area->views) level_free_area(level, area);
     }
+    for (int32_t i = 0; i < level->crossings.count; i++)
+        level->crossings.items[i].views = settled_views(level->crossings.items[i].views);
 }
 
 /* Only what the view shows is charged as work, so that later changes cannot alter a job's length. */

@@ -40,9 +40,24 @@ typedef struct LevelArea {
     float cost;
     uint8_t views;
     uint64_t since;
+    Vec2 direction; /* a unit vector that nobody goes against, or zero */
 } LevelArea;
 
-typedef enum LevelChangeType { CHANGE_ANYTHING, CHANGE_OBSTACLE, CHANGE_AREA, CHANGE_TOLL } LevelChangeType;
+/* A free slot is in no view. */
+typedef struct LevelCrossing {
+    Crossing way;
+    uint8_t views;
+    uint64_t since;
+} LevelCrossing;
+
+/* A one-way area counts as a crossing: either may alter any way. */
+typedef enum LevelChangeType {
+    CHANGE_ANYTHING,
+    CHANGE_OBSTACLE,
+    CHANGE_AREA,
+    CHANGE_TOLL,
+    CHANGE_CROSSING
+} LevelChangeType;
 
 typedef struct LevelChange {
     LevelChangeType type;
@@ -71,6 +86,10 @@ typedef struct Level {
     int32_t first_free_obstacle;
     int32_t gate_count; /* slots */
     ARRAY(LevelArea) areas;
+    int32_t one_way_count; /* of those slots */
+    ARRAY(LevelCrossing) crossings;
+    ARRAY(uint64_t) crossing_keys; /* scratch */
+    ARRAY(PlaneSlot) slots;        /* none on a flat level */
 
     /* Each change makes a new version. */
     uint64_t version;
@@ -91,7 +110,7 @@ void level_note_history(Level *level, HistoryEntry entry);
 
 void level_set_views(Level *level, LevelObstacle *obstacle, uint8_t views);
 void level_free_obstacle(Level *level, int32_t handle);
-void level_free_area(LevelArea *area);
+void level_free_area(Level *level, LevelArea *area);
 
 /* Numbered as for level_change_box. */
 LevelChange level_change(const Level *level, uint64_t number);

@@ -1,6 +1,6 @@
 #include "level/walls/past_versions.h"
 
-#include "level/walls/level_state.h"
+#include "level/walls/crossings.h"
 
 enum { FEW_ENTRIES = 16 };
 
@@ -22,10 +22,10 @@ void history_prune(Level *level, HistoryTest *matters, const void *context)
     history->entries.count = history->kept;
 }
 
-/* The history, the obstacles and their tolls, the areas and the bounds are numbered as one list. */
+/* The history, the obstacles and their tolls, the crossings, the areas and the bounds are numbered as one list. */
 static int32_t history_entry_count(const Level *level)
 {
-    return level->history.entries.count + 2 * level->obstacles.count + level->areas.count + 1;
+    return level->history.entries.count + 2 * level->obstacles.count + level->crossings.count + level->areas.count + 1;
 }
 
 /* One that covers no version stands for a slot that the level does not show. */
@@ -42,17 +42,26 @@ static HistoryEntry history_entry_at(const Level *level, int32_t index)
         return entry;
     }
     index -= 2 * level->obstacles.count;
+    if (index < level->crossings.count) {
+        const LevelCrossing *own = &level->crossings.items[index];
+        return (HistoryEntry){HISTORY_CROSSING, own->since, own->views & VIEW_LIVE ? UINT64_MAX : 0, .handle = index,
+                              .crossing = own->way};
+    }
+    index -= level->crossings.count;
     if (index == level->areas.count)
         return (HistoryEntry){HISTORY_BOUNDS, level->bounds_version, UINT64_MAX, .bounds = level->bounds};
     const LevelArea *area = &level->areas.items[index];
     const uint64_t until = area->views & VIEW_LIVE ? UINT64_MAX : 0;
-    return (HistoryEntry){HISTORY_AREA, area->since, until, .region = area->region, index, area->key, area->cost};
+    return (HistoryEntry){HISTORY_AREA, area->since, until,      .region = area->region,
+                          index,        area->key,   area->cost, .direction = area->direction};
 }
 
 static uint64_t history_entry_hash(const HistoryEntry *entry)
 {
+    if (entry->type == HISTORY_CROSSING) return hash_mix(crossing_hash(&entry->crossing), (uint64_t)entry->handle);
     if (entry->region) {
-        const uint64_t hash = hash_mix(hash_mix(region_hash(entry->region), entry->type), (uint64_t)entry->handle);
+        uint64_t hash = hash_mix(hash_mix(region_hash(entry->region), entry->type), (uint64_t)entry->handle);
+        hash = hash_double(hash, entry->direction.x + 4.0 * entry->direction.y);
         return hash_double(hash_mix(hash, entry->key + entry->pass), entry->cost + entry->toll);
     }
     const Box box = entry->bounds;
@@ -82,11 +91,17 @@ static void take_obstacle(Level *past, const HistoryEntry *entry)
 static void take_entry(Level *past, const HistoryEntry *entry)
 {
     const uint8_t views = VIEW_LIVE | VIEW_SETTLED;
-    if (entry->type == HISTORY_BOUNDS) past->bounds = entry->bounds;
-    else if (entry->type != HISTORY_AREA) take_obstacle(past, entry);
-    else if (!past->areas.items[entry->handle].region)
+    if (entry->type == HISTORY_BOUNDS) {
+        past->bounds = entry->bounds;
+    } else if (entry->type == HISTORY_CROSSING) {
+        past->crossings.items[entry->handle] = (LevelCrossing){entry->crossing, .views = views};
+    } else if (entry->type != HISTORY_AREA) {
+        take_obstacle(past, entry);
+    } else if (!past->areas.items[entry->handle].region) {
         past->areas.items[entry->handle] =
-            (LevelArea){.region = region_retain(entry->region), .key = entry->key, .cost = entry->cost, .views = views};
+            (LevelArea){region_retain(entry->region), entry->key, entry->cost, views, .direction = entry->direction};
+        past->one_way_count += !vec_is_zero(entry->direction);
+    }
 }
 
 Level *level_as_of(const Level *level, uint64_t version, Memory *memory)
@@ -96,7 +111,10 @@ Level *level_as_of(const Level *level, uint64_t version, Memory *memory)
     past->memory = memory;
     past->bounds = level->bounds;
     if (ARRAY_RESERVE(memory, past->obstacles, level->obstacles.count) &&
-        ARRAY_RESERVE(memory, past->areas, level->areas.count)) {
+        ARRAY_RESERVE(memory, past->areas, level->areas.count) &&
+        level_reserve_crossings(past, level->crossings.count, level->slots.count)) {
+        level_set_slots(past, level->slots.items, level->slots.count);
+        past->crossings.count = level->crossings.count;
         past->obstacles.count = level->obstacles.count;
         past->areas.count = level->areas.count;
         past->obstacles.items[EDGE_OBSTACLE].views = VIEW_LIVE | VIEW_SETTLED;

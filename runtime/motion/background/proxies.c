@@ -2,6 +2,7 @@
 #include "motion/background/proxies.h"
 
 #include "crowd/defs/model.h"
+#include "crowd/store/entries.h"
 
 static const float PROXY_MASS = 1e-6F; /* a background agent that walks through someone does not shove them */
 
@@ -55,15 +56,8 @@ static void add_chunk_proxies(Crowd *crowd, int32_t chunk)
     for (int32_t i = 0; i < background->chunks.items[chunk].count; i++) {
         const Vec2 at = segment_position(background, &segments[i], crowd->tick);
         if (!is_among_columns(background, at)) continue;
-        const int32_t index = crowd->store.used++;
-        columns_make_padding(c, index);
-        c->mode[index] = MODE_PROXY;
-        c->profile[index] = 0;
-        c->pose.x[index] = at.x;
-        c->pose.y[index] = at.y;
-        c->pose.vx[index] = c->preferred_vx[index] = segments[i].velocity.x;
-        c->pose.vy[index] = c->preferred_vy[index] = segments[i].velocity.y;
-        c->radius[index] = background_agents_of(background, chunk)[i].radius;
+        const int32_t index =
+            crowd_open_proxy(crowd, at, segments[i].velocity, background_agents_of(background, chunk)[i].radius);
         c->mass[index] = PROXY_MASS;
         c->rank[index] = 0.5F;
     }

@@ -29,12 +29,20 @@ static Decision decide_directed(const FollowingPass *pass, Walker walker, const 
     return (Decision){.preferred = ticket->velocity, .result = result};
 }
 
+static Vec2 ride_velocity(const Walker *walker)
+{
+    if (walker->agent->ride_control == CONTROL_STANDS) return vec(0, 0);
+    const Vec2 offset = vec_sub(walker->agent->order.progress.aside, walker->position);
+    return vec_scale(vec_unit(offset), braking_speed(walker, 2 * vec_length(offset)));
+}
+
 Decision decide(const FollowingPass *pass, const Walker *walker)
 {
     const Crowd *crowd = pass->crowd;
     Agent *agent = walker->agent;
     Decision decision = {0};
     if (crowd->tiers.frozen[agent->tier]) decision.preferred = gaze_velocity(crowd, walker);
+    else if (agent->ride_control >= CONTROL_STANDS) decision.preferred = ride_velocity(walker);
     else decision = order_is_walking(&agent->order) ? decide_walking(pass, walker) : decide_standing(pass, walker);
     agent->result = (uint8_t)decision.result;
     return decision;
@@ -72,14 +80,15 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
         .stall = at_gate ? 0 : c->stall[index],
     };
     const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
-    const bool directed = ticket && ticket->directed;
+    const bool rides = walker.agent->ride_control >= CONTROL_STANDS;
+    const bool directed = !rides && ticket && ticket->directed;
     Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
     if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, directed, &decision);
-    watch_progress(crowd, &walker, directed, on_turn, &decision);
+    watch_progress(crowd, &walker, directed || rides, on_turn, &decision);
     walker.agent->order.steps += on_turn;
     const bool stands_at_gate = at_gate && vec_length(decision.preferred) <= WALKING_SPEED;
     int32_t sleep = 0;
-    if (!decision.result && !directed && !walker.agent->order.progress.manoeuvre)
+    if (!decision.result && !directed && !rides && !walker.agent->order.progress.manoeuvre)
         sleep = stands_at_gate ? gate_sleep_steps(crowd, &walker) : sleep_steps(crowd, &walker);
     if (decision.plain) c->mode[index] = walker.agent->order.field;
     else if (sleep > 0 && on_turn) c->mode[index] = MODE_ASLEEP - sleep;
@@ -90,7 +99,8 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     c->mass[index] = mass_of(crowd, walker.agent, directed ? ticket : NULL);
     /* Those who come up behind must not count on it to give way. */
     c->rank[index] = stands_at_gate || walker.agent->seated ? 1 : walker.agent->numbers[THRONG_TRAIT_PRIORITY];
-    if (!decision.result && !directed && order_presses_on(&walker.agent->order) && gap_is_noticed(crowd, index))
+    if (!decision.result && !directed && !rides && order_presses_on(&walker.agent->order) &&
+        gap_is_noticed(crowd, index))
         walker.agent->result = RESULT_IN_GAP;
     return (OrderResult)walker.agent->result;
 }

@@ -186,6 +186,13 @@ bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
+    /* Nobody can stand past a seam, so such a point means the same one on the other side. */
+    const Seam *seam =
+        crowd->floors && place->type == PLACE_POINT
+            ? surface_seam_passed(crowd->floors, floors_surface_at(crowd->floors, place->point), place->point)
+            : NULL;
+    const Place beyond = {PLACE_POINT, .point = seam ? vec_add(place->point, seam->shift) : place->point};
+    if (seam) place = &beyond;
     if (returns_to_dealt_spot(crowd, slot, place, within)) return true;
     if (!has_cause_to_start_over(crowd, agent, within)) {
         if (agent->order.target->hash == place_hash(place)) return true;
@@ -290,10 +297,27 @@ void orders_prepare(Orders *orders)
     }
 }
 
+bool order_crossing_ahead(const Orders *orders, int32_t slot, float reach, Vec2 out_ends[2])
+{
+    const Agent *agent = &orders->crowd->agents[slot];
+    const Order *order = &agent->order;
+    const Vec2 at = crowd_position(orders->crowd, slot);
+    RouteCursor cursor;
+    if (order->progress.detour && routes_state(orders->routes, order->progress.detour - 1) == ROUTE_FOUND &&
+        routes_crossing_ahead(orders->routes, order->progress.detour - 1, order->progress.cursor, at, reach, out_ends))
+        return true;
+    if (order->means == MEANS_ROUTE && follower_cursor(&orders->followers, agent, &cursor))
+        return routes_crossing_ahead(orders->routes, orders->followers.list.items[order->follower - 1].route, cursor,
+                                     at, reach, out_ends);
+    return order->means == MEANS_FIELD && order->field != NO_FIELD &&
+           fields_crossing_ahead(orders->fields, order->field, at, agent_radius(agent), reach, out_ends);
+}
+
 void order_after_teleport(Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     agent->ticket = 0;
+    agent->ride_control = CONTROL_NONE;
     agent->order.at_gate = false;
     if (crowd_gate_wait(crowd, slot)) crowd_gate_wait(crowd, slot)->put_aside = true;
     agent->order.given_tick = (uint32_t)(crowd->tick - REPEAT_TICKS - 1);

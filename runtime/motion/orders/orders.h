@@ -91,6 +91,8 @@ bool order_is_repeated_at_target(const Crowd *crowd, int32_t slot, const Place *
 /* For when the agent may have another radius, or other areas to walk in. */
 void order_update_traits(Orders *orders, int32_t slot, float old_radius, bool other_areas);
 
+/* As fields_crossing_ahead, by whatever means it is finding its way. */
+bool order_crossing_ahead(const Orders *orders, int32_t slot, float reach, Vec2 out_ends[2]);
 /* For when the agent has been put somewhere else. */
 void order_after_teleport(Crowd *crowd, int32_t slot);
 

@@ -1,6 +1,7 @@
 /* Fast marching with a ring of buckets for a queue. A node's cost is worked out from its finished neighbours when its
  * bucket comes up; if that is too early, it moves to a later one. So each node is in the queue once, and the queue
  * lives in the same four bytes a node as the costs do. */
+#include "level/walls/areas.h"
 #include "level/walls/gates.h"
 #include "nav/eikonal/solver.h"
 
@@ -16,8 +17,9 @@ typedef struct Front {
     FieldSolver *solver;
     const Passages *passages;
     const RasterNode *nodes;
-    const uint16_t *ground; /* NULL when all of it is plain */
-    bool crowd_aware;       /* then there is ground too */
+    const uint16_t *ground;      /* NULL when all of it is plain */
+    bool crowd_aware;            /* then there is ground too */
+    const uint8_t *barred_sides; /* NULL without one-way areas; with them there is ground too */
     uint32_t *times, *buckets;
     uint32_t *parked; /* NULL without tolls */
     uint8_t *codes;
@@ -37,6 +39,7 @@ static Front load_front(FieldSolver *solver, Work work)
                    .passages = solver->solution.passages,
                    .nodes = solver->raster->nodes.items,
                    .ground = progress->has_ground ? solver->ground.items : NULL,
+                   .barred_sides = progress->has_one_ways ? solver->barred_sides.items : NULL,
                    .crowd_aware = solver->congestion && !escaping,
                    .times = solver->times.items,
                    .buckets = solver->buckets,
@@ -238,10 +241,16 @@ static inline float cell_crowd_factor(Front *front, int32_t cell, RasterNode nod
 
 static inline void visit_cell(Front *front, int32_t cell)
 {
-    const RasterNode node = front->nodes[cell];
+    RasterNode node = front->nodes[cell];
+    const uint32_t walls = node.flags;
     float area_cost = 1;
     if (front->ground) {
         if (set_aside(front, cell, front->ground[cell])) return;
+        if (front->barred_sides && front->barred_sides[cell]) {
+            node.flags |= front->barred_sides[cell];
+            front->times[cell] = TIME_UNSEEN;
+            if (!(descend(front, cell, node.flags, 1).time < INFINITY)) return;
+        }
         if (!front->escaping) area_cost = ground_cost(front->ground[cell]);
         if (front->crowd_aware) area_cost *= cell_crowd_factor(front, cell, node, area_cost);
     }
@@ -253,12 +262,13 @@ static inline void visit_cell(Front *front, int32_t cell)
     }
     front->times[cell] = time_bits(descent.time);
     front->codes[cell] = descent_code(&descent, node.flags, descent.time < front->near_time * area_cost);
-    open_sides(front, cell, node.flags, (int32_t)(SOONEST * BUCKETS_PER_CELL));
+    open_sides(front, cell, walls, (int32_t)(SOONEST * BUCKETS_PER_CELL));
 }
 
 static float edge_time(const Front *front, Vec2 from, Vec2 to)
 {
     const CellGrid *grid = &front->passages->grid;
+    if (front->barred_sides && view_line_is_against(front->solver->level, VIEW_SETTLED, from, to)) return INFINITY;
     float cost = 0;
     for (int32_t third = 0; third < 3; third++) {
         const int32_t cell = cell_grid_at(grid, vec_lerp(from, to, ((float)third + 0.5F) / 3));
@@ -281,7 +291,8 @@ static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t n
     const int32_t cell = cell_of(front, node);
     if (set_aside(front, node, ground_of(front, cell))) return;
     float area_cost = front->escaping ? 1 : ground_cost(ground_of(front, cell));
-    const RasterNode own = front->nodes[cell];
+    RasterNode own = front->nodes[cell];
+    if (front->barred_sides) own.flags |= front->barred_sides[cell];
     if (front->crowd_aware && node == cell) area_cost *= cell_crowd_factor(front, cell, own, area_cost);
     Descent descent = {.time = INFINITY};
     const float cost = area_cost * raster_node_cost(own);
@@ -295,8 +306,11 @@ static __attribute__((noinline)) void visit_passage_node(Front *front, int32_t n
         const int32_t other = passages->edges.items[edge].node;
         front->work -= WORK_CORNER;
         if (time_of(front->times[other]) >= descent.time) continue;
-        const float time = time_of(front->times[other]) +
-                           edge_time(front, passages->waypoints.items[waypoint].at, passages_position(passages, other));
+        const float crossing = passages->edges.items[edge].crossing_cost * passages->grid.cells_per_metre;
+        const float time =
+            time_of(front->times[other]) + (crossing > 0 ? crossing
+                                                         : edge_time(front, passages->waypoints.items[waypoint].at,
+                                                                     passages_position(passages, other)));
         front->work -= WORK_NODE;
         if (time >= descent.time) continue;
         descent.time = time;

@@ -1,5 +1,6 @@
 #include "nav/eikonal/passages.h"
 
+#include "level/walls/crossings.h"
 #include "level/walls/gates.h"
 
 /* In cells. A strip with more free width than SAFE_WIDTH holds a chain of grid nodes at any angle and offset. */
@@ -10,7 +11,8 @@
 #define BLOCK_CELLS 4.0F
 
 #define CENTRED 0.8F /* a waypoint keeps this share of half its gap from every wall, which rules out blunt corners */
-#define SAME_WAYPOINT 0.01F /* m */
+#define CROSSING_SPACING 0.5F /* m along a seam */
+#define SAME_WAYPOINT 0.01F   /* m */
 enum { SECTORS = 8 };
 
 float passages_widest_gap(float cell, float radius) { return 2 * radius + SAFE_WIDTH * cell; }
@@ -60,6 +62,14 @@ int32_t passages_waypoint_of(const Passages *passages, int32_t node)
     return waypoint;
 }
 
+bool passages_cross(const Passages *passages, int32_t from, int32_t to)
+{
+    if (min_int(from, to) < cell_grid_size(&passages->grid)) return false;
+    int32_t edge = passages->waypoints.items[passages_waypoint_of(passages, from)].first_edge;
+    while (edge && passages->edges.items[edge].node != to) edge = passages->edges.items[edge].next;
+    return passages->edges.items[edge].crossing_cost > 0;
+}
+
 NodeScan node_scan_start(const Passages *passages, Box box, bool with_grid)
 {
     const CellGrid *grid = with_grid ? &passages->grid : &passages->blocks;
@@ -101,6 +111,7 @@ typedef struct PassageSearch {
     Work work;
     LevelView view;
     RecentWalls recent;
+    bool failed; /* for lack of memory, at a crossing */
 } PassageSearch;
 
 static bool push_waypoint(Passages *passages, Vec2 at, int32_t node)
@@ -273,12 +284,16 @@ static bool place_all_waypoints(PassageSearch *search)
     return place_waypoints(search);
 }
 
-static bool add_edge(Passages *passages, int32_t waypoint, int32_t node)
+static bool add_edge(Passages *passages, int32_t waypoint, int32_t node, float crossing_cost)
 {
     int32_t *first = &passages->waypoints.items[waypoint].first_edge;
-    for (int32_t edge = *first; edge; edge = passages->edges.items[edge].next)
-        if (passages->edges.items[edge].node == node) return true;
-    if (!ARRAY_PUSH(passages->memory, passages->edges, ((PassageEdge){node, *first}))) return false;
+    for (int32_t edge = *first; edge; edge = passages->edges.items[edge].next) {
+        PassageEdge *own = &passages->edges.items[edge];
+        if (own->node != node) continue;
+        own->crossing_cost = min_float(own->crossing_cost, crossing_cost);
+        return true;
+    }
+    if (!ARRAY_PUSH(passages->memory, passages->edges, ((PassageEdge){node, *first, crossing_cost}))) return false;
     *first = passages->edges.count - 1;
     return true;
 }
@@ -287,8 +302,8 @@ static bool join(Passages *passages, int32_t waypoint, int32_t node)
 {
     if (!passages_waypoint_of(passages, node) && !push_waypoint(passages, passages_position(passages, node), node))
         return false;
-    return add_edge(passages, waypoint, node) &&
-           add_edge(passages, passages_waypoint_of(passages, node), passages->waypoints.items[waypoint].node);
+    return add_edge(passages, waypoint, node, 0) &&
+           add_edge(passages, passages_waypoint_of(passages, node), passages->waypoints.items[waypoint].node, 0);
 }
 
 static int32_t sector_of(Vec2 offset)
@@ -356,10 +371,57 @@ static bool connect_waypoints(PassageSearch *search)
     return true;
 }
 
+/* The waypoint there, which is made if need be. 0 when memory runs out. */
+static int32_t waypoint_at(PassageSearch *search, Vec2 at)
+{
+    NodeScan scan = node_scan_start(search->passages, box_around(at, SAME_WAYPOINT), false);
+    const int32_t node = node_scan_next(&scan, &(Vec2){0});
+    search->work -= WORK_QUERY / 2;
+    if (node >= 0) return passages_waypoint_of(search->passages, node);
+    return add_waypoint(search, at) ? search->passages->waypoints.count - 1 : 0;
+}
+
+static void place_crossing(void *context, const Crossing *crossing, Vec2 from, Vec2 to)
+{
+    (void)crossing;
+    PassageSearch *search = context;
+    search->failed |= !waypoint_at(search, from) || !waypoint_at(search, to);
+}
+
+static void join_crossing(void *context, const Crossing *crossing, Vec2 from, Vec2 to)
+{
+    PassageSearch *search = context;
+    Passages *passages = search->passages;
+    const int32_t ends[] = {waypoint_at(search, from), waypoint_at(search, to)};
+    const int32_t first = cell_grid_size(&passages->grid);
+    search->failed |= !add_edge(passages, ends[0], first + ends[1], max_float(crossing->cost, SAME_WAYPOINT)) ||
+                      !add_edge(passages, ends[1], first + ends[0], INFINITY);
+}
+
+/* Returns whether it has finished. */
+static bool visit_crossings(PassageSearch *search, int32_t *done, CrossingVisitor *visit)
+{
+    const Level *level = search->level;
+    const Passages *passages = search->passages;
+    for (; *done < level->crossings.count; ++*done) {
+        const LevelCrossing *crossing = &level->crossings.items[*done];
+        if (!crossing_is_in(crossing, passages->view)) continue;
+        if (search->work <= 0) return false;
+        const float spacing = max_float(passages->grid.cell, CROSSING_SPACING);
+        const int32_t tries =
+            crossing_visit_points(level, passages->view, &crossing->way, passages->radius, spacing, visit, search);
+        search->work -= (Work)tries * WORK_QUERY;
+        if (search->failed) return false;
+    }
+    return true;
+}
+
 bool passages_find(Passages *passages, const Level *level, Work *work)
 {
     PassageSearch search = {passages, level, *work, .recent.count = 0};
-    const bool done = place_all_waypoints(&search) && connect_waypoints(&search);
+    const bool done =
+        place_all_waypoints(&search) && visit_crossings(&search, &passages->crossings_placed, place_crossing) &&
+        connect_waypoints(&search) && visit_crossings(&search, &passages->crossings_joined, join_crossing);
     *work = search.work;
     return done;
 }

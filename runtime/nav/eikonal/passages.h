@@ -14,6 +14,7 @@ typedef struct PassageWaypoint {
 
 typedef struct PassageEdge {
     int32_t node, next;
+    float crossing_cost; /* m; 0 for an edge that is walked, and infinite for a crossing that only leads here */
 } PassageEdge;
 
 /* Shared by reference count, between a raster and the solutions that were found on it. */
@@ -29,7 +30,8 @@ typedef struct Passages {
     LevelView toll_view;   /* of the gates whose tolls ways pay; 0 if there are none */
     bool placing_by_gates; /* the gaps between those get waypoints too, after the others */
     WorkCursor cursor;
-    int32_t connected; /* waypoints so far */
+    int32_t crossings_placed, crossings_joined; /* of the level's, so far */
+    int32_t connected;                          /* waypoints so far */
 } Passages;
 
 /* That may need waypoints, at any angle. */
@@ -58,6 +60,9 @@ static inline Vec2 passages_position(const Passages *passages, int32_t node)
 
 /* 0 for a grid node without edges. */
 int32_t passages_waypoint_of(const Passages *passages, int32_t node);
+
+/* Whether the step from one node to the next is a crossing, and not walked. */
+bool passages_cross(const Passages *passages, int32_t from, int32_t to);
 
 /* Visits the nodes in a box: those of the grid, if asked for, and then the waypoints off it. */
 typedef struct NodeScan {

@@ -44,7 +44,9 @@ static void consider(FieldSolver *solver, const Piece *piece, int32_t node, Vec2
     Vec2 inner = at;
     if (distance > progress->reach || (distance > 0 && !find_inner_point(solver, piece, at, nearest, &inner))) return;
     if (distance > 0 || progress->has_ground) *work -= WORK_QUERY;
-    if (!view_allows(level, VIEW_SETTLED, &solver->spec.mask, inner)) return;
+    if (!view_allows(level, VIEW_SETTLED, &solver->spec.mask, inner) ||
+        view_line_is_against(level, VIEW_SETTLED, at, inner))
+        return;
 
     if (progress->cursor.part == PASS_ENTER) {
         if (distance > 0 && !view_is_clear(level, view, at, inner, solver->spec.radius, work)) return;

@@ -8,6 +8,7 @@ void solver_free(FieldSolver *solver, Memory *memory)
     solution_free(&solver->spare, memory);
     ARRAY_FREE(memory, solver->times);
     ARRAY_FREE(memory, solver->ground);
+    ARRAY_FREE(memory, solver->barred_sides);
     ARRAY_FREE(memory, solver->parked);
     ARRAY_FREE(memory, solver->row_scratch);
 }
@@ -49,15 +50,18 @@ static bool open_solution(FieldSolver *solver, Memory *memory, const Raster *ras
 
 static bool area_matters(const LevelArea *area, const AreaMask *mask)
 {
-    return (area->views & VIEW_SETTLED) && (area->cost != 1 || keys_include(mask->avoid, mask->avoid_count, area->key));
+    return (area->views & VIEW_SETTLED) && (area->cost != 1 || !vec_is_zero(area->direction) ||
+                                            keys_include(mask->avoid, mask->avoid_count, area->key));
 }
 
 /* Nothing in them outlasts a job, so they need not be copied when they grow. */
-static bool reserve_arrays(FieldSolver *solver, Memory *memory, const Passages *passages, bool has_ground)
+static bool reserve_arrays(FieldSolver *solver, Memory *memory, const Passages *passages,
+                           const SolverProgress *progress)
 {
     if (solver->times.capacity < passages_node_count(passages)) ARRAY_FREE(memory, solver->times);
     return ARRAY_RESERVE(memory, solver->times, passages_node_count(passages)) &&
-           ARRAY_RESERVE(memory, solver->ground, has_ground ? cell_grid_size(&passages->grid) : 0) &&
+           ARRAY_RESERVE(memory, solver->ground, progress->has_ground ? cell_grid_size(&passages->grid) : 0) &&
+           ARRAY_RESERVE(memory, solver->barred_sides, progress->has_one_ways ? cell_grid_size(&passages->grid) : 0) &&
            ARRAY_RESERVE(memory, solver->parked, passages->toll_view ? BUCKETS + passages_node_count(passages) : 0) &&
            ARRAY_RESERVE(memory, solver->row_scratch, passages->grid.width);
 }
@@ -70,9 +74,10 @@ bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster,
     for (int32_t i = 0; i < level->areas.count; i++) {
         if (!area_matters(&level->areas.items[i], &spec->mask)) continue;
         progress.has_ground = true;
+        progress.has_one_ways |= !vec_is_zero(level->areas.items[i].direction);
         cheapest = min_float(cheapest, level->areas.items[i].cost);
     }
-    if (!reserve_arrays(solver, level->memory, raster->passages, progress.has_ground) ||
+    if (!reserve_arrays(solver, level->memory, raster->passages, &progress) ||
         !open_solution(solver, level->memory, raster))
         return false;
     solver->solution.cheapest = cheapest;
@@ -105,6 +110,8 @@ static bool clear_nodes(FieldSolver *solver, Work *work)
     const uint16_t outside = solver->spec.mask.only_count > 0 ? GROUND_BARRED : 0;
     for (int32_t cell = first; solver->progress.has_ground && cell < cells_end; cell++)
         solver->ground.items[cell] = outside;
+    if (solver->progress.has_one_ways && first < cells_end)
+        memset(solver->barred_sides.items + first, 0, (size_t)(cells_end - first));
     *work -= (end - first) * (2 + solver->progress.has_ground);
     solver->progress.cursor.step = end;
     return end < passages_node_count(passages);
@@ -113,11 +120,27 @@ static bool clear_nodes(FieldSolver *solver, Work *work)
 typedef struct Paint {
     uint16_t *ground;
     uint32_t steps, keep, set; /* the cost, and what becomes of the flag */
+    const CellGrid *grid;
+    uint8_t *barred_sides; /* NULL unless the area is one-way */
+    Vec2 direction;
 } Paint;
+
+/* No step against the direction leaves such a cell, or enters it. */
+static void paint_direction(const Paint *paint, int32_t first_cell, int32_t count)
+{
+    const float along[SIDES] = {paint->direction.x, paint->direction.y, -paint->direction.x, -paint->direction.y};
+    for (CellSide side = 0; side < SIDES; side++)
+        for (int32_t cell = first_cell; along[side] < -1e-3F && cell < first_cell + count; cell++) {
+            const int32_t before = cell_grid_neighbor(paint->grid, cell, (side + 2) % SIDES);
+            paint->barred_sides[cell] |= 1U << side;
+            if (before >= 0 && before < cell_grid_size(paint->grid)) paint->barred_sides[before] |= 1U << side;
+        }
+}
 
 static void paint_run(void *context, int32_t first_cell, int32_t count)
 {
     const Paint paint = *(const Paint *)context;
+    if (paint.barred_sides) paint_direction(&paint, first_cell, count);
     for (uint16_t *ground = paint.ground + first_cell; count-- > 0; ground++) {
         const uint32_t steps = *ground & ~GROUND_BARRED;
         *ground = (uint16_t)((steps > paint.steps ? steps : paint.steps) | (*ground & paint.keep) | paint.set);
@@ -143,9 +166,13 @@ static bool paint_area(FieldSolver *solver, Work *work)
     const LevelArea *area = &solver->level->areas.items[cursor->slot];
     const AreaMask *mask = &solver->spec.mask;
     const bool avoided = keys_include(mask->avoid, mask->avoid_count, area->key);
-    Paint paint = {solver->ground.items, (uint32_t)clamp_float(area->cost * GROUND_STEPS + 0.5F, 1, GROUND_BARRED - 1),
+    Paint paint = {solver->ground.items,
+                   (uint32_t)clamp_float(area->cost * GROUND_STEPS + 0.5F, 1, GROUND_BARRED - 1),
                    keys_include(mask->only, mask->only_count, area->key) ? 0 : GROUND_BARRED,
-                   avoided ? GROUND_BARRED : 0};
+                   avoided ? GROUND_BARRED : 0,
+                   &solver->solution.passages->grid,
+                   vec_is_zero(area->direction) ? NULL : solver->barred_sides.items,
+                   area->direction};
 
     const CellGrid *grid = &solver->solution.passages->grid;
     const Wall wall = piece_wall(piece, max_int(cursor->part - 1, 0));

@@ -37,7 +37,7 @@ typedef enum SolverStage {
 typedef struct SolverProgress {
     SolverStage stage;
     WorkCursor cursor;
-    bool has_ground, met_barred;
+    bool has_ground, has_one_ways, met_barred;
     CellSpan seeds;     /* the nodes between which they all lie */
     float reach, least; /* m: how far seeds are sought from the goal's current piece, and the nearest so far */
     bool entered;       /* whether the body can get into that piece */
@@ -56,6 +56,7 @@ typedef struct FieldSolver {
     SolverProgress progress;
     ARRAY(uint32_t) times;
     ARRAY(uint16_t) ground;
+    ARRAY(uint8_t) barred_sides; /* by cell, with one-way areas: a bit for each side that no way leaves it by */
     ARRAY(uint8_t) row_scratch;
     uint32_t buckets[BUCKETS];
     /* With tolls: a ring like the buckets, and then for each node 0, or TIME_QUEUED plus the next in its bucket. */

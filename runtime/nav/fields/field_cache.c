@@ -226,7 +226,8 @@ static Raster *draw_if_owed(Raster *raster, const Level *level)
 Raster *field_cache_raster(Fields *fields, float radius, int32_t coarseness, uint64_t passes)
 {
     for (int32_t i = 0; i < fields->rasters.count; i++)
-        if (raster_is_for(fields->rasters.items[i], radius, coarseness, passes)) return draw_if_owed(fields->rasters.items[i], fields->level);
+        if (raster_is_for(fields->rasters.items[i], radius, coarseness, passes))
+            return draw_if_owed(fields->rasters.items[i], fields->level);
     if (!ARRAY_RESERVE(fields->memory, fields->rasters, fields->rasters.count + 1)) return NULL;
     Raster *raster = NEW(fields->memory, Raster, 1);
     if (!raster) return NULL;
@@ -364,6 +365,16 @@ int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float
     const int32_t gate = own->on_table ? table_gate_ahead(&query, reach) : UNKNOWN_GATE;
     if (gate != UNKNOWN_GATE || !own->solution.codes) return gate;
     return solution_gate_ahead(&own->solution, &own->spec, fields->level, point, radius, reach);
+}
+
+bool fields_crossing_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach, Vec2 out_ends[2])
+{
+    const Field *own = &fields->fields.items[field];
+    const TableQuery query = table_query(fields, own, point, radius);
+    if (own->on_table && (!own->solution.codes || table_flow(&query, &(Vec2){0}) != FLOW_PENDING))
+        return table_crossing_ahead(&query, reach, out_ends);
+    return own->solution.codes &&
+           solution_crossing_ahead(&own->solution, fields->level, point, radius, reach, out_ends);
 }
 
 bool fields_must_be_asked(const Fields *fields, FieldId field) { return fields->fields.items[field].on_table; }

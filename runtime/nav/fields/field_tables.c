@@ -2,6 +2,7 @@
  * and gives corners a berth. */
 #include "nav/fields/field_tables.h"
 
+#include "level/walls/crossings.h"
 #include "level/walls/gates.h"
 #include "level/walls/walls.h"
 
@@ -106,7 +107,8 @@ static void list_turns(const TableQuery *query, const GoalTable *table, const Na
 {
     turns->items[0] = cursor;
     turns->count = turns->open_count = 1;
-    while (turns->count == turns->open_count && goal_table_advance(table, query->cache, mesh, &cursor)) {
+    while (turns->count == turns->open_count && !way_is_at_crossing(&cursor) &&
+           goal_table_advance(table, query->cache, mesh, &cursor)) {
         const WayCursor *last = &turns->items[turns->count - 1];
         turns->open_count += turns->count < MOST_TURNS && vec_distance(last->point, query->point) < LOOK_AHEAD &&
                              !is_in_the_way(query, last, cursor.point);
@@ -119,7 +121,7 @@ static Vec2 past_first_turn(const Turns *turns)
 {
     const WayCursor *first = &turns->items[0];
     Vec2 outward = first->node == NO_NODE ? vec(0, 0) : first->tile->graph->nodes[first->node].outward;
-    if (first->node != NO_NODE && first->node == first->exit)
+    if (first->node != NO_NODE && first->node == first->exit && !way_is_at_crossing(first))
         outward = vec((float)(tile_beyond_x(first->tile, first->exit) - first->tile->x),
                       (float)(tile_beyond_y(first->tile, first->exit) - first->tile->y));
     const Vec2 beside = vec_along(first->point, outward, MESH_SLACK);
@@ -316,24 +318,48 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
     if (!is_waiting(table, query->point)) return is_cut_off(table, &place) ? FLOW_UNREACHABLE : FLOW_PENDING;
 
     /* While it waits its turn, it leaves its tile on the side that faces the goal. */
-    if (distance <= TABLE_SIGHT || table_has_served(&table->current, &place)) return FLOW_PENDING;
+    if (distance <= TABLE_SIGHT || table_has_served(&table->current, &place) ||
+        !level_in_one_slot(query->body.level, query->point, nearest))
+        return FLOW_PENDING;
     way = way_toward(&place, nearest);
     if (way.cost == INFINITY) return FLOW_PENDING;
     return head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
 }
 
-static bool find_place(const TableQuery *query, TilePlace *out_place)
+/* Its cost is infinite while it is not known. */
+static WayCursor way_ahead(const TableQuery *query, TilePlace *out_place, const GoalTable **out_table)
 {
     const NavMesh *mesh = tile_cache_find_mesh(query->cache, query->spec->radius, &query->spec->mask);
-    return query->table && query->cache->changes_seen == query->body.level->version &&
-           table_footing(query->cache, mesh, query->point, out_place) == FOOTING_FOUND;
+    if (!query->table || query->cache->changes_seen != query->body.level->version ||
+        table_footing(query->cache, mesh, query->point, out_place) != FOOTING_FOUND)
+        return (WayCursor){.cost = INFINITY};
+    return way_from(query, out_place, out_table);
 }
 
 float table_cost_left(const TableQuery *query)
 {
     TilePlace place;
     const GoalTable *used;
-    return find_place(query, &place) ? way_from(query, &place, &used).cost : INFINITY;
+    return way_ahead(query, &place, &used).cost;
+}
+
+bool table_crossing_ahead(const TableQuery *query, float reach, Vec2 out_ends[2])
+{
+    TilePlace place;
+    const GoalTable *used;
+    WayCursor way = way_ahead(query, &place, &used);
+    for (Vec2 from = query->point; way.cost < INFINITY;) {
+        reach -= max_float(vec_distance(from, way.point), CELL_METRES);
+        from = way.point;
+        if (reach < 0) return false;
+        if (way_is_at_crossing(&way)) {
+            out_ends[0] = way.point;
+            out_ends[1] = way.tile->graph->portals[way.exit].other_end;
+            return true;
+        }
+        if (!goal_table_advance(used, query->cache, place.tile->mesh, &way)) return false;
+    }
+    return false;
 }
 
 int32_t table_gate_ahead(const TableQuery *query, float reach)
@@ -341,10 +367,8 @@ int32_t table_gate_ahead(const TableQuery *query, float reach)
     const Level *level = query->body.level;
     const FieldSpec *spec = query->spec;
     TilePlace place;
-    if (!find_place(query, &place)) return UNKNOWN_GATE;
-    const NavMesh *mesh = place.tile->mesh;
     const GoalTable *used;
-    WayCursor way = way_from(query, &place, &used);
+    WayCursor way = way_ahead(query, &place, &used);
     if (way.cost == INFINITY) return UNKNOWN_GATE;
     Vec2 from = query->point;
     bool in_toll = place_trapezoid(&place)->toll > 0;
@@ -359,6 +383,6 @@ int32_t table_gate_ahead(const TableQuery *query, float reach)
         if (gate != NO_GATE) return gate;
         reach -= max_float(length, CELL_METRES);
         from = way.point;
-    } while (reach > 0 && goal_table_advance(used, query->cache, mesh, &way));
+    } while (reach > 0 && !way_is_at_crossing(&way) && goal_table_advance(used, query->cache, place.tile->mesh, &way));
     return NO_GATE;
 }

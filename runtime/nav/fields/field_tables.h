@@ -80,5 +80,7 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction);
 float table_cost_left(const TableQuery *query);
 /* As fields_gate_ahead. */
 int32_t table_gate_ahead(const TableQuery *query, float reach);
+/* As fields_crossing_ahead. */
+bool table_crossing_ahead(const TableQuery *query, float reach, Vec2 out_ends[2]);
 
 #endif

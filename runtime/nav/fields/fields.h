@@ -76,6 +76,11 @@ float fields_cost_left(const Fields *fields, FieldId field, Vec2 point, float ra
 enum { UNKNOWN_GATE = -1 };
 int32_t fields_gate_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach);
 
+/* Whether that way takes a crossing within about `reach`. If so it gives where the first is taken, and where it ends.
+ */
+bool fields_crossing_ahead(const Fields *fields, FieldId field, Vec2 point, float radius, float reach,
+                           Vec2 out_ends[2]);
+
 /* Ahead of fields_flow at a point whose code is no heading. It looks at the walls too. */
 void fields_prefetch(const Fields *fields, FieldId field, Vec2 point);
 

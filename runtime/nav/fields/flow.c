@@ -3,6 +3,7 @@
 #include "nav/fields/flow.h"
 
 #include "level/shapes/region_pieces.h"
+#include "level/walls/crossings.h"
 #include "level/walls/gates.h"
 
 #define ARRIVAL_TOLERANCE 0.05F /* m: near enough, to a goal that cannot be entered */
@@ -160,14 +161,26 @@ static bool follow_trail(const FlowQuery *query, int32_t node, Vec2 *out_target)
     const FieldSolution *solution = query->solution;
     Vec2 trail[MOST_TRAIL_NODES + 1] = {passages_position(solution->passages, node)};
     int32_t count = 1;
+    Vec2 shift = {0, 0}; /* of the seams so far, past which this floor has a copy of the ground */
     for (Vec2 drift = {0, 0}; count < MOST_TRAIL_NODES && solution->codes[node] != CODE_LAST; count++) {
         /* Edges can be short, and wind back past the body. */
         if (count >= FEWEST_TRAIL_NODES && vec_distance(trail[count - 1], query->point) > solution->passages->grid.cell)
             break;
-        node = solution_next_node(solution, node, &drift);
-        trail[count] = passages_position(solution->passages, node);
+        const int32_t next = solution_next_node(solution, node, &drift);
+        const Vec2 at = passages_position(solution->passages, next);
+        if (passages_cross(solution->passages, node, next)) {
+            if (vec_distance(level_real_position(query->level, at),
+                             level_real_position(query->level, vec_add(trail[count - 1], shift))) > ARRIVAL_TOLERANCE) {
+                trail[count] = trail[count - 1];
+                count++;
+                break;
+            }
+            shift = vec_sub(at, trail[count - 1]);
+        }
+        node = next;
+        trail[count] = vec_sub(at, shift);
     }
-    if (solution->codes[node] == CODE_LAST) {
+    if (solution->codes[node] == CODE_LAST && vec_is_zero(shift)) {
         const GoalApproach end = approach_from(query, trail[count - 1]);
         if (is_as_near_as(query, &end)) return false;
         trail[count++] = end.at;
@@ -259,7 +272,9 @@ int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec
     for (float left = reach + vec_distance(point, from); left > 0;) {
         if (solution->codes[node] == CODE_LAST)
             return level_gate_on_line(level, &spec->mask, from, region_nearest(spec->goal, from), 0);
+        const int32_t before = node;
         node = solution_next_node(solution, node, &drift);
+        if (passages_cross(solution->passages, before, node)) return NO_GATE;
         const Vec2 to = passages_position(solution->passages, node);
         const int32_t gate = level_gate_on_line(level, &spec->mask, from, to, radius);
         if (gate != NO_GATE || solution->codes[node] > CODE_LAST) return gate;
@@ -267,4 +282,20 @@ int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec
         from = to;
     }
     return NO_GATE;
+}
+
+bool solution_crossing_ahead(const FieldSolution *solution, const Level *level, Vec2 point, float radius, float reach,
+                             Vec2 out_ends[2])
+{
+    int32_t node = solution_nearest_node(solution, level, point, radius);
+    out_ends[1] = point;
+    for (Vec2 drift = {0, 0}; node >= 0 && solution->codes[node] < CODE_LAST && reach > 0;) {
+        const int32_t next = solution_next_node(solution, node, &drift);
+        out_ends[0] = passages_position(solution->passages, node);
+        out_ends[1] = passages_position(solution->passages, next);
+        if (passages_cross(solution->passages, node, next)) return true;
+        reach -= max_float(vec_distance(out_ends[0], out_ends[1]), ARRIVAL_TOLERANCE);
+        node = next;
+    }
+    return false;
 }

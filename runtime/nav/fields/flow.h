@@ -18,5 +18,8 @@ float solution_cost_left(const FieldSolution *solution, const Level *level, Vec2
 /* As fields_gate_ahead. */
 int32_t solution_gate_ahead(const FieldSolution *solution, const FieldSpec *spec, const Level *level, Vec2 point,
                             float radius, float reach);
+/* As fields_crossing_ahead. */
+bool solution_crossing_ahead(const FieldSolution *solution, const Level *level, Vec2 point, float radius, float reach,
+                             Vec2 out_ends[2]);
 
 #endif

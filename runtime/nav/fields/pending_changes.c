@@ -1,6 +1,7 @@
 #include "nav/fields/pending_changes.h"
 
 #include "level/shapes/region_pieces.h"
+#include "level/walls/crossings.h"
 #include "nav/fields/flow.h"
 
 #define REACH_CELLS 3.0F /* beyond the body's radius; no edge or edge is longer */
@@ -44,6 +45,7 @@ static bool is_cut(const ImpactQuery *query, int32_t node, Vec2 at)
     int32_t ahead[2];
     for (int32_t i = nodes_ahead(query->solution, node, ahead); i-- > 0;) {
         const Vec2 next = passages_position(query->solution->passages, ahead[i]);
+        if (passages_cross(query->solution->passages, node, ahead[i])) continue;
         if (!view_is_clear(query->level, view, at, next, radius, query->work)) return true;
     }
     return false;
@@ -121,6 +123,7 @@ static ChangeImpact assess_opening(const ImpactQuery *query, const PendingChange
         *query->work -= WORK_QUERY;
         if (level_allows(query->level, &query->spec->mask, at)) around = box_union(around, (Box){at, at});
     }
+    if (level_has_floors(query->level)) return IMPACT_UPSTREAM; /* it may have uncovered a crossing */
     if (!reached) return IMPACT_LOCAL;
     return box_overlaps(around, box) ? IMPACT_UPSTREAM : IMPACT_DEAD_END;
 }
@@ -201,10 +204,14 @@ bool pending_changes_update(PendingChanges *pending, const ImpactQuery *query)
     for (uint64_t number = solution->version; number < level->version; number++, *query->work -= WORK_STEP) {
         const LevelChange change = level_change(level, number);
         if (!change_matters(&change, &query->spec->mask)) continue;
-        if (change.type == CHANGE_ANYTHING || !add_change(pending, level->memory, &change)) return false;
+        if (change.type == CHANGE_ANYTHING || change.type == CHANGE_CROSSING ||
+            !add_change(pending, level->memory, &change))
+            return false;
     }
     pending->cheapest =
         min_float(solution->cheapest, level_least_cost(level)) * solution->passages->grid.cells_per_metre;
+    /* Across floors, distance in the level is no bound on the length of a way. */
+    if (level_has_floors(level)) pending->cheapest = 0;
     pending->openings = 0;
     pending->affects_anyone = false;
     for (int32_t i = 0; i < pending->list.count; i++) {

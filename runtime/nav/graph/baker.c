@@ -1,13 +1,18 @@
 #include "nav/graph/baker.h"
 
-enum { CELLS_PER_PORTAL = 4 * CELLS_PER_METRE + 1, CELLS_PER_CROSSING = CELLS_PER_METRE };
-enum { MOST_TILE_CORNERS = 16000 }; /* with the portals; the rest of the nodes are for crossings */
-enum { ROOM_FOR_CROSSINGS = 4 * RASTER_CELLS / CELLS_PER_CROSSING }; /* nodes of one contact, at most */
-enum { SQUARES = TILE_METRES + 1, CORNERS_PER_SQUARE = 24 };         /* of 1 m, in a tile that has more */
+#include "base/core/random.h"
+#include "level/walls/crossings.h"
+
+enum { CELLS_PER_PORTAL = 4 * CELLS_PER_METRE + 1, CELLS_PER_TRANSITION = CELLS_PER_METRE };
+enum { MOST_TILE_CORNERS = 16000 }; /* with the portals; the rest of the nodes are for transitions between grounds */
+enum { ROOM_FOR_TRANSITIONS = 4 * RASTER_CELLS / CELLS_PER_TRANSITION }; /* nodes of one contact, at most */
+enum { SQUARES = TILE_METRES + 1, CORNERS_PER_SQUARE = 24 };             /* of 1 m, in a tile that has more */
 enum { RUNS_PER_WORK = 3, CONES_PER_WORK = 4, EDGES_PER_WORK = 12 };
 
-/* No two crossings between the same patches are nearer, in metres. */
-static const float CROSSING_SPACING = 0.95F;
+/* No two transitions between the same patches are nearer, in metres. */
+static const float TRANSITION_SPACING = 0.95F;
+static const float SEAM_SPACING = 1.2F;   /* m between the portals along a seam */
+static const float PORTAL_REACH = 0.3F;   /* m from one of those to the mesh */
 static const float SHORTEST_EDGE = 1e-3F; /* m */
 
 typedef struct Bake {
@@ -83,6 +88,7 @@ static void keep_open_trapezoids(Bake *bake)
                                      .right = {metres(right->top_x), metres(right->bottom_x)},
                                      .cost = barred ? ESCAPE_COST : raster->costs[traced->ground],
                                      .toll = raster->tolls[traced->ground],
+                                     .direction = raster->directions[traced->ground],
                                      .component = root < i ? baker->trapezoids.items[labels[root].kept_as].component
                                                            : bake->graph.component_count++,
                                      .barred = barred};
@@ -163,7 +169,46 @@ static void add_portals(Bake *bake, TileBorder border, int32_t begin, int32_t en
             node_on(baker, traced, vec(metres(cell.x) + CELL_METRES / 2, metres(cell.y) + CELL_METRES / 2));
         const Trapezoid *trapezoid = &baker->trapezoids.items[node.node.trapezoid];
         APPEND(bake, nodes, node);
-        APPEND(bake, portals, ((TilePortal){border, along, trapezoid->component, trapezoid->barred}));
+        APPEND(bake, portals, ((TilePortal){border, along, trapezoid->component, .barred = trapezoid->barred}));
+    }
+}
+
+/* The nearest traced trapezoid that is kept, or -1. */
+static int32_t trapezoid_near(const TileBaker *baker, Vec2 point)
+{
+    int32_t nearest = -1;
+    float least = PORTAL_REACH;
+    for (int32_t i = 0; i < baker->tracer.trapezoids.count && least > 0; i++) {
+        const int32_t kept = baker->labels.items[i].kept_as;
+        const float distance =
+            kept < 0 ? INFINITY : vec_distance(trapezoid_clamp(&baker->trapezoids.items[kept], point), point);
+        nearest = distance < least ? i : nearest;
+        least = min_float(distance, least);
+    }
+    return nearest;
+}
+
+static void add_crossing_portals(void *context, const Crossing *crossing, Vec2 from, Vec2 to)
+{
+    enum { MOST_PORTALS = 1024 };
+    Bake *bake = context;
+    TileBaker *baker = bake->baker;
+    const Vec2 ends[] = {from, to};
+    const uint64_t hash = hash_floats(crossing->pass, (float[]){from.x, from.y, to.x, to.y}, 4);
+    for (int32_t end = 0; end < 2 && baker->portals.count < MOST_PORTALS; end++) {
+        const Vec2 corner = {floorf(ends[end].x / TILE_METRES) * TILE_METRES,
+                             floorf(ends[end].y / TILE_METRES) * TILE_METRES};
+        const Vec2 local = vec_sub(ends[end], baker->raster.origin);
+        const int32_t traced = vec_is_zero(vec_sub(corner, baker->raster.origin)) ? trapezoid_near(baker, local) : -1;
+        if (traced < 0) continue;
+        BakedNode node = node_on(baker, traced, local);
+        const Trapezoid *trapezoid = &baker->trapezoids.items[node.node.trapezoid];
+        if (trapezoid->barred) continue;
+        node.node.outward = crossing->onward;
+        APPEND(bake, nodes, node);
+        APPEND(bake, portals,
+               ((TilePortal){end ? CROSSING_END : CROSSING_START, (int32_t)(hash >> 33U), trapezoid->component,
+                             .other_end = ends[1 - end], end ? 0 : crossing->cost}));
     }
 }
 
@@ -177,6 +222,13 @@ static void find_portals(Bake *bake)
             if (ground != TILE_GROUND_WALL) add_portals(bake, border, begin, end);
         }
         bake->graph.first_portal[border + 1] = bake->baker->portals.count;
+    }
+    const Terrain *terrain = raster->terrain;
+    for (int32_t i = 0; raster->has_crossings && i < terrain->level->crossings.count; i++) {
+        const LevelCrossing *crossing = &terrain->level->crossings.items[i];
+        if (tile_raster_meets(raster, crossing))
+            bake->work += crossing_visit_points(terrain->level, terrain_view(terrain), &crossing->way, terrain->radius,
+                                                SEAM_SPACING, add_crossing_portals, bake);
     }
 }
 
@@ -201,30 +253,30 @@ static void add_corner(Bake *bake, const TrapezoidContact *opening, int32_t side
     APPEND(bake, nodes, corner);
 }
 
-static bool has_crossing_near(const TileBaker *baker, int32_t first, const BakedNode pair[2])
+static bool has_transition_near(const TileBaker *baker, int32_t first, const BakedNode pair[2])
 {
     for (int32_t i = baker->nodes.count - 1; i >= first; i--) {
         const BakedNode *node = &baker->nodes.items[i];
         if (node->patch == pair[0].patch && baker->nodes.items[node->across].patch == pair[1].patch &&
-            vec_distance_squared(node->node.point, pair[0].node.point) < CROSSING_SPACING * CROSSING_SPACING)
+            vec_distance_squared(node->node.point, pair[0].node.point) < TRANSITION_SPACING * TRANSITION_SPACING)
             return true;
     }
     return false;
 }
 
-/* `first` is the first node of any crossing. */
-static void add_crossings(Bake *bake, const TrapezoidContact *contact, int32_t first)
+/* `first` is the first node of any transition. */
+static void add_transitions(Bake *bake, const TrapezoidContact *contact, int32_t first)
 {
     TileBaker *baker = bake->baker;
     const Vec2 from = {metres(contact->left), metres(contact->top)};
     const Vec2 to = {metres(contact->right), metres(contact->bottom)};
     const int32_t count =
-        max_int((contact->right - contact->left + contact->bottom - contact->top) / CELLS_PER_CROSSING, 1);
+        max_int((contact->right - contact->left + contact->bottom - contact->top) / CELLS_PER_TRANSITION, 1);
     for (int32_t i = 0; i < count && !bake->failed; i++) {
         const Vec2 point = vec_lerp(from, to, ((float)i + 0.5F) / (float)count);
         BakedNode pair[2] = {node_on(baker, contact->pair[0], point), node_on(baker, contact->pair[1], point)};
         bake->work++;
-        if (has_crossing_near(baker, first, pair)) continue;
+        if (has_transition_near(baker, first, pair)) continue;
         pair[0].node.outward = contact->top == contact->bottom ? vec(0, 1) : vec(1, 0);
         pair[1].node.outward = vec_scale(pair[0].node.outward, -1);
         pair[0].across = baker->nodes.count + 1;
@@ -270,11 +322,11 @@ static void find_nodes(Bake *bake)
             add_corner(bake, &contacts[i], side);
     if (baker->nodes.count > MOST_TILE_CORNERS) thin_corners(baker);
     const int32_t first = baker->nodes.count;
-    for (int32_t i = 0; i < baker->tracer.contacts.count && baker->nodes.count <= MOST_TILE_NODES - ROOM_FOR_CROSSINGS;
-         i++)
+    for (int32_t i = 0;
+         i < baker->tracer.contacts.count && baker->nodes.count <= MOST_TILE_NODES - ROOM_FOR_TRANSITIONS; i++)
         if (!is_on_one_ground(&baker->tracer, &contacts[i]) && baker->labels.items[contacts[i].pair[0]].kept_as >= 0 &&
             baker->labels.items[contacts[i].pair[1]].kept_as >= 0)
-            add_crossings(bake, &contacts[i], first);
+            add_transitions(bake, &contacts[i], first);
 }
 
 static void list_members(Bake *bake)
@@ -324,15 +376,18 @@ static int32_t find_edges_to(Bake *bake, int32_t number, Sight *sight)
             if (other->seen_from == number || !sight_includes(sight, other->node.point)) continue;
             other->seen_from = number;
             const Vec2 line = vec_sub(other->node.point, own->node.point);
-            if (!is_tangent(own, line) || !is_tangent(other, line)) continue;
+            if (!is_tangent(own, line) || !is_tangent(other, line) || !trapezoid_allows(seen, vec_scale(line, -1)))
+                continue;
             const float cost = max_float(vec_length(line), SHORTEST_EDGE) * seen->cost;
             APPEND(bake, edges, ((TileEdge){baker->members.items[i], cost}));
         }
     }
     const Trapezoid *ground = &baker->trapezoids.items[own->node.trapezoid];
     if (own->across != NO_NODE && !ground->barred) {
-        const float toll = ground->toll - baker->trapezoids.items[nodes[own->across].node.trapezoid].toll;
-        APPEND(bake, edges, ((TileEdge){own->across, CELL_METRES + 0.5F * fabsf(toll)}));
+        const TileNode *from = &nodes[own->across].node;
+        const Trapezoid *before = &baker->trapezoids.items[from->trapezoid];
+        if (trapezoid_allows(before, from->outward) && trapezoid_allows(ground, from->outward))
+            APPEND(bake, edges, ((TileEdge){own->across, CELL_METRES + 0.5F * fabsf(ground->toll - before->toll)}));
     }
     own->node.end_edge = baker->edges.count;
     return cones;
@@ -412,12 +467,12 @@ static void take_hashes(TileGraph *graph)
     graph->layout = (uint32_t)hash;
     for (int32_t portal = 0; portal < graph->portal_count; portal++) {
         /* To the nearest half metre, since a change elsewhere in the tile can move a corner by a cell. */
-        uint64_t sum = 0;
+        uint64_t sum = (uint64_t)graph->portals[portal].cost;
         for (int32_t other = 0; other < graph->portal_count; other++)
             sum = 31 * sum + (uint64_t)min_float(2 * tile_graph_costs_to(graph, portal)[other] + 0.25F, 1e9F);
         hash = hash_mix(hash, sum);
     }
-    graph->crossings = (uint32_t)hash;
+    graph->transits = (uint32_t)hash;
     for (int32_t i = 0; i < graph->node_count; i++) hash = hash_point(hash, graph->nodes[i].point);
     for (const Trapezoid *own = graph->trapezoids; own < graph->trapezoids + graph->trapezoid_count; own++)
         hash = hash_point(hash, vec(own->left[0] + own->right[1] + own->cost + own->toll, own->y[1]));

@@ -132,11 +132,13 @@ static WayCursor best_way(const TilePlace *from, const Ends *ends)
     for (const Trapezoid *seen; (seen = sight_next(&sight));) {
         for (int32_t i = seen->first_member; i < seen->end_member; i++) {
             const Vec2 point = graph->nodes[graph->members[i]].point;
-            if (sight_includes(&sight, point))
+            if (sight_includes(&sight, point) && trapezoid_allows(seen, vec_sub(point, from->point)))
                 consider_node(&best, ends, graph->members[i], rate * vec_distance(from->point, point));
         }
         const GoalStep *site = ends->steps ? &ends->steps[graph->node_count + sight.cone.trapezoid] : NULL;
-        if (!site || site->cost == INFINITY || !sight_includes(&sight, site->end)) continue;
+        if (!site || site->cost == INFINITY || !sight_includes(&sight, site->end) ||
+            !trapezoid_allows(seen, vec_sub(site->end, from->point)))
+            continue;
         const float cost = rate * vec_distance(from->point, site->end);
         if (cost < best.cost) best = (WayCursor){best.tile, ends->steps, NO_NODE, NO_NODE, site->end, cost};
     }
@@ -166,7 +168,8 @@ WayCursor way_toward(const TilePlace *from, Vec2 point)
     ends.steps = NULL;
     ends.count = 0;
     for (int32_t i = 0; i < graph->portal_count; i++)
-        if (!graph->portals[i].barred && may_lead_to(place_trapezoid(from), &graph->portals[i]))
+        if (i < graph->first_portal[BORDERS] && !graph->portals[i].barred &&
+            may_lead_to(place_trapezoid(from), &graph->portals[i]))
             add_exit(&ends, i, vec_distance(graph->nodes[i].point, local));
     return best_way(from, &ends);
 }
@@ -189,8 +192,13 @@ static bool cross_border(const GoalTable *table, const TileCache *cache, const N
 
 bool goal_table_advance(const GoalTable *table, const TileCache *cache, const NavMesh *mesh, WayCursor *cursor)
 {
+    const bool crosses = way_is_at_crossing(cursor);
     if (cursor->node == NO_NODE || (cursor->node == cursor->exit && !cross_border(table, cache, mesh, cursor)))
         return false;
+    if (crosses) {
+        cursor->point = vec_add(tile_origin(cursor->tile), cursor->tile->graph->nodes[cursor->node].point);
+        return true;
+    }
     const TileGraph *graph = cursor->tile->graph;
     const int32_t node = cursor->node;
     if (node == cursor->exit || (cursor->exit == NO_NODE && cursor->steps[node].next >= graph->node_count))

@@ -20,7 +20,7 @@ typedef struct TableRow {
     int32_t x, y;
     int32_t first, portal_count;    /* in `costs` and `flags`; the count is -1 until the tile is entered */
     int32_t first_step, step_count; /* in `steps`; the first may be NO_GOAL or GOAL_NOT_SEEDED */
-    uint32_t layout, contents; /* the graph's: `contents` is its digest where there are steps, or else its crossings */
+    uint32_t layout, contents; /* the graph's: `contents` is its digest where there are steps, or else its transits */
     bool asked;                /* a search from here is waiting */
     uint64_t served;           /* a bit for each component from which one has ended */
 } TableRow;
@@ -61,7 +61,7 @@ static inline bool row_fits(const TableRow *row, const TileGraph *graph)
 /* And with the same ways. */
 static inline bool row_is_current(const TableRow *row, const TileGraph *graph)
 {
-    if (row->first_step < 0) return row_fits(row, graph) && row->contents == graph->crossings;
+    if (row->first_step < 0) return row_fits(row, graph) && row->contents == graph->transits;
     return row_fits(row, graph) && row->contents == graph->digest &&
            row->step_count == graph->node_count + graph->trapezoid_count;
 }
@@ -75,6 +75,12 @@ typedef struct WayCursor {
     Vec2 point;            /* in the level */
     float cost;            /* of the whole way; infinite for none */
 } WayCursor;
+
+/* Whether the next turn lies at the other end of a crossing. */
+static inline bool way_is_at_crossing(const WayCursor *way)
+{
+    return way->node != NO_NODE && way->node == way->exit && way->exit >= way->tile->graph->first_portal[BORDERS];
+}
 
 /* Whether the table knows of anything to make for from the place's component. */
 bool goal_table_has_exit(const GoalTable *table, const TilePlace *from);

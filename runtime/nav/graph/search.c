@@ -1,5 +1,7 @@
 #include "nav/graph/search.h"
 
+#include "level/walls/crossings.h"
+
 enum { WORK_PER_STEP = 2, PORTALS_PER_WORK = 16, WORK_PER_LOOK = 6, WORK_PER_LINE = 2, EDGES_PER_WORK = 12 };
 enum { STEPS_PER_FLOOD = 8 };
 
@@ -46,7 +48,7 @@ static SearchEntry pop(PortalSearch *search)
 
 static float estimate_from(const PortalSearch *search, Vec2 point)
 {
-    const float distance = vec_distance(point, place_point(&search->start));
+    const float distance = vec_distance(level_real_position(search->mesh->terrain.level, point), search->real_start);
     return (distance + INFLATION * max_float(distance - search->exact_metres, 0)) * search->least_cost;
 }
 
@@ -106,7 +108,8 @@ static void seed_from_site(const TileGraph *graph, GoalStep *steps, int32_t trap
         for (int32_t i = seen->first_member; i < seen->end_member; i++) {
             const Vec2 point = graph->nodes[graph->members[i]].point;
             const float cost = seen->cost * vec_distance(point, site);
-            if (cost < steps[graph->members[i]].cost && sight_includes(&sight, point))
+            if (cost < steps[graph->members[i]].cost && sight_includes(&sight, point) &&
+                trapezoid_allows(seen, vec_sub(site, point)))
                 steps[graph->members[i]] = (GoalStep){cost, NO_NODE, site};
         }
 }
@@ -196,7 +199,7 @@ static bool fill_in_row(PortalSearch *search, TableRow *row, const TileGraph *gr
     row->first = table->costs.count;
     row->portal_count = graph->portal_count;
     row->layout = graph->layout;
-    row->contents = graph->crossings;
+    row->contents = graph->transits;
     for (int32_t i = row->first; i < end; i++) {
         table->costs.items[i] = INFINITY;
         table->flags.items[i] = 0;
@@ -229,11 +232,11 @@ static Tile *tile_of_row(PortalSearch *search, int32_t number)
     return NULL;
 }
 
-/* The same portal from the next tile, which is returned. NULL for none. */
-static Tile *cross(PortalSearch *search, SearchEntry from, SearchEntry *out_entry)
+/* The same portal from the next tile, which is returned. NULL for none, and for that end of a crossing. */
+static Tile *cross(PortalSearch *search, SearchEntry from, TileBorder dead_end, SearchEntry *out_entry)
 {
     const Tile *tile = tile_of_row(search, from.row);
-    if (!tile) return NULL;
+    if (!tile || tile->graph->portals[from.portal].border == dead_end) return NULL;
     Tile *beyond = tile_cache_tile(search->cache, search->mesh, tile_beyond_x(tile, from.portal),
                                    tile_beyond_y(tile, from.portal));
     context_of(search)->work += WORK_PER_STEP;
@@ -272,7 +275,7 @@ static bool step_flood(PortalSearch *search)
         const SearchEntry from = search->flood.items[search->flooded++];
         SearchEntry entry;
         met = is_reached(search, from);
-        const Tile *beyond = met ? NULL : cross(search, from, &entry);
+        const Tile *beyond = met ? NULL : cross(search, from, CROSSING_END, &entry);
         if (beyond && !(search->table->flags.items[index_of(search, entry)] & PORTAL_FLOODED))
             flood_component(search, entry.row, beyond->graph, beyond->graph->portals[entry.portal].component);
         if (!met && search->flooded < search->flood.count) return false;
@@ -296,7 +299,8 @@ static void reopen_row(PortalSearch *search, int32_t number)
     const TableRow *row = &table->rows.items[number];
     if (row->first_step == GOAL_NOT_SEEDED) {
         const Vec2 nearest = box_clamp(tile_box(row->x, row->y), place_point(&search->start));
-        push(search, (SearchEntry){estimate_from(search, nearest), number, NO_NODE});
+        const bool may_span_floors = level_has_floors(search->mesh->terrain.level);
+        push(search, (SearchEntry){may_span_floors ? 0 : estimate_from(search, nearest), number, NO_NODE});
     }
     const Tile *tile = NULL;
     for (int32_t i = 0; i < row->portal_count; i++) {
@@ -311,7 +315,9 @@ static void reopen_row(PortalSearch *search, int32_t number)
 
 void search_begin(PortalSearch *search)
 {
-    search->least_cost = level_least_cost(search->mesh->terrain.level);
+    const Level *level = search->mesh->terrain.level;
+    search->least_cost = min_float(level_least_cost(level), level_least_crossing_cost(level));
+    search->real_start = level_real_position(level, place_point(&search->start));
     search->spoiled = false;
     search->flood.count = search->flooded = search->steps = 0;
     const int32_t row = enter(search, search->start.tile);
@@ -330,11 +336,12 @@ static void close_portal(PortalSearch *search, SearchEntry own)
     const GoalTable *table = search->table;
     if (table->flags.items[index_of(search, own)] & PORTAL_CLOSED) return;
     SearchEntry exit;
-    const Tile *beyond = cross(search, own, &exit);
+    const Tile *beyond = cross(search, own, CROSSING_START, &exit);
     if (context_of(search)->out_of_memory) return;
     table->flags.items[index_of(search, own)] |= PORTAL_CLOSED;
     if (!beyond || (table->flags.items[index_of(search, exit)] & PORTAL_CLOSED)) return;
-    const float cost = table->costs.items[index_of(search, own)] + PORTAL_COST;
+    const float cost =
+        table->costs.items[index_of(search, own)] + PORTAL_COST + beyond->graph->portals[exit.portal].cost;
     table->flags.items[index_of(search, exit)] |= PORTAL_CLOSED | PORTAL_EXIT;
     table->costs.items[index_of(search, exit)] = cost;
     relax(search, exit.row, beyond, tile_graph_costs_to(beyond->graph, exit.portal), cost);
@@ -364,6 +371,8 @@ void search_end(PortalSearch *search)
 void search_name_island(PortalSearch *search)
 {
     const GoalTable *table = search->table;
+    const Level *level = search->mesh->terrain.level;
+    if (level_has_floors(level) || level->one_way_count > 0) return; /* a way there says nothing of a way back */
     const bool of_goal = search->heap.count == 0;
     const uint64_t island = ++search->cache->stamps;
     for (const TableRow *row = table->rows.items; row < table->rows.items + table->rows.count; row++) {

@@ -26,6 +26,7 @@ typedef struct PortalSearch {
     bool exact_ends; /* a way goes straight to the nearest point of a wide goal, which only string pulling can follow */
 
     float least_cost, best; /* of a metre anywhere, and of the start's way so far */
+    Vec2 real_start;
     ARRAY(SearchEntry) heap;
     ARRAY(SearchEntry) flood;
     int32_t flooded, steps;

@@ -66,12 +66,22 @@ float terrain_dearest_cost(const Terrain *terrain, Box box)
     return dearest;
 }
 
+Vec2 terrain_direction_in(const Terrain *terrain, Box box)
+{
+    const Vec2 points[] = {box_center(box), box.low, box.high, {box.low.x, box.high.y}, {box.high.x, box.low.y}};
+    Vec2 direction = {0, 0};
+    for (int32_t i = 0; i < COUNT_OF(points) && vec_is_zero(direction); i++)
+        direction = level_direction(terrain->level, points[i]);
+    return direction;
+}
+
 /* Strides grow over even ground and shrink toward the outlines of areas. */
 TerrainLineCost terrain_line_cost(const Terrain *terrain, Vec2 from, Vec2 to)
 {
     const bool masked = mask_is_restricted(&terrain->mask);
     const float length = vec_distance(from, to);
     const Vec2 heading = vec_unit(vec_sub(to, from));
+    if (level_line_is_against(terrain->level, from, to)) return (TerrainLineCost){INFINITY, 1};
     TerrainLineCost line = {0};
     for (float done = 0, stride = length; done < length; line.strides++) {
         const float next = min_float(done + stride, length);

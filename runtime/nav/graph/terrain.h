@@ -68,8 +68,11 @@ float terrain_cost(const Terrain *terrain, Vec2 point);
 /* It looks at the corners, the centre and the diagonals, so the box must be small. */
 float terrain_dearest_cost(const Terrain *terrain, Box box);
 
+/* Likewise: that of any one-way area in it, or zero. */
+Vec2 terrain_direction_in(const Terrain *terrain, Box box);
+
 typedef struct TerrainLineCost {
-    float cost;      /* walls aside; infinite when the line touches barred ground */
+    float cost;      /* walls aside; infinite when the line touches barred ground, or goes the wrong way */
     int32_t strides; /* that it took to find out */
 } TerrainLineCost;
 

@@ -10,7 +10,8 @@ void tile_context_free(TileContext *context)
 
 static bool is_plain(const TileRaster *raster)
 {
-    return raster->rows_drawn == 0 && !raster->has_tolls && raster->even && raster->costs[raster->grounds[0][0]] == 1 &&
+    return raster->rows_drawn == 0 && !raster->has_tolls && !raster->has_crossings && raster->even &&
+           vec_is_zero(raster->directions[raster->grounds[0][0]]) && raster->costs[raster->grounds[0][0]] == 1 &&
            terrain_is_open(raster->terrain, tile_raster_center(raster, 0, 0));
 }
 

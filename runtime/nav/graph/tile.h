@@ -69,23 +69,31 @@ bool tile_locate(Tile *tile, const Terrain *terrain, Vec2 point, bool barred, fl
 /* Where the tile beyond a portal lies. */
 static inline int32_t tile_beyond_x(const Tile *tile, int32_t portal)
 {
-    const TileBorder border = tile->graph->portals[portal].border;
-    return tile->x + (border == BORDER_EAST) - (border == BORDER_WEST);
+    const TilePortal *own = &tile->graph->portals[portal];
+    if (own->border >= CROSSING_START) return tile_index(own->other_end.x);
+    return tile->x + (own->border == BORDER_EAST) - (own->border == BORDER_WEST);
 }
 
 static inline int32_t tile_beyond_y(const Tile *tile, int32_t portal)
 {
-    const TileBorder border = tile->graph->portals[portal].border;
-    return tile->y + (border == BORDER_SOUTH) - (border == BORDER_NORTH);
+    const TilePortal *own = &tile->graph->portals[portal];
+    if (own->border >= CROSSING_START) return tile_index(own->other_end.y);
+    return tile->y + (own->border == BORDER_SOUTH) - (own->border == BORDER_NORTH);
 }
 
 /* The same portal in that tile. NO_NODE when the level changed between the two bakes. */
 static inline int32_t tile_opposite(const Tile *tile, int32_t portal, const Tile *beyond)
 {
     const TilePortal *own = &tile->graph->portals[portal];
-    const int32_t *range = &beyond->graph->first_portal[(own->border + 2) % BORDERS];
+    const TileGraph *graph = beyond->graph;
+    if (own->border >= CROSSING_START) {
+        for (int32_t i = graph->first_portal[BORDERS]; i < graph->portal_count; i++)
+            if (graph->portals[i].along == own->along && graph->portals[i].border != own->border) return i;
+        return NO_NODE;
+    }
+    const int32_t *range = &graph->first_portal[(own->border + 2) % BORDERS];
     const int32_t same = range[0] + portal - tile->graph->first_portal[own->border];
-    return same < range[1] && beyond->graph->portals[same].along == own->along ? same : NO_NODE;
+    return same < range[1] && graph->portals[same].along == own->along ? same : NO_NODE;
 }
 
 #endif

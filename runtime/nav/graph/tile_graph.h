@@ -16,6 +16,7 @@ typedef struct Trapezoid {
     float cost;
     float toll; /* of the gates that a body on it touches; half of any change is paid on crossing to other ground */
     int32_t component; /* shared by all on allowed ground that connect within the tile, or all on barred ground */
+    Vec2 direction;    /* that no way on it goes against, or zero */
     int32_t first_opening[3];         /* those upward, those downward, and their end */
     int32_t first_member, end_member; /* in `members`: the nodes on it */
     bool barred;
@@ -42,14 +43,24 @@ typedef struct TileEdge {
     float cost;
 } TileEdge;
 
-typedef enum TileBorder { BORDER_WEST, BORDER_NORTH, BORDER_EAST, BORDER_SOUTH, BORDERS } TileBorder;
+typedef enum TileBorder {
+    BORDER_WEST,
+    BORDER_NORTH,
+    BORDER_EAST,
+    BORDER_SOUTH,
+    BORDERS,
+    CROSSING_START = BORDERS, /* the portals that are no part of a border come last */
+    CROSSING_END
+} TileBorder;
 
 /* A point on the border. The next tile has it too, as the same in order on the opposite border. */
 typedef struct TilePortal {
     TileBorder border;
-    int32_t along; /* cells */
+    int32_t along; /* cells; for a crossing, a hash that its two ends share */
     int32_t component;
     bool barred;
+    Vec2 other_end; /* these two of a crossing; the point is in the level */
+    float cost;
 } TilePortal;
 
 /* It and its arrays are one block. The portals are the first nodes. */
@@ -57,7 +68,7 @@ typedef struct TileGraph {
     int32_t trapezoid_count, node_count, portal_count, component_count;
     int32_t first_portal[BORDERS + 1];
     /* Hashes of where its portals are, of that and the costs between them, and of all of it. */
-    uint32_t layout, crossings, digest;
+    uint32_t layout, transits, digest;
     bool has_tolls;
     size_t bytes;
     Trapezoid *trapezoids;
@@ -74,6 +85,8 @@ static inline const float *tile_graph_costs_to(const TileGraph *graph, int32_t p
 {
     return graph->costs + (ptrdiff_t)portal * graph->node_count;
 }
+
+static inline bool trapezoid_allows(const Trapezoid *own, Vec2 step) { return vec_dot(step, own->direction) > -1e-3F; }
 
 static inline Vec2 trapezoid_middle(const Trapezoid *own)
 {

@@ -1,6 +1,7 @@
 #include "nav/graph/tile_raster.h"
 
 #include "level/shapes/geometry.h"
+#include "level/walls/crossings.h"
 
 /* Keeps a gap of exactly a body's width shut. */
 static const double GAP_EPSILON = 0.001;
@@ -177,13 +178,14 @@ static void carve_gaps_of_wall(void *context, Vec2 a, Vec2 b, float radius)
 }
 
 /* When a tile has more costs than there are grounds, the nearest stands in. */
-static uint8_t ground_of(TileRaster *raster, float cost, float toll)
+static uint8_t ground_of(TileRaster *raster, float cost, float toll, Vec2 direction)
 {
     if (cost == BARRED_COST) return TILE_GROUND_BARRED;
     int32_t nearest = TILE_GROUND_BARRED;
     float least = INFINITY;
     for (int32_t i = TILE_GROUND_BARRED + 1; i < raster->ground_count; i++) {
-        const float error = fabsf(raster->costs[i] - cost) + fabsf(raster->tolls[i] - toll);
+        const float error = fabsf(raster->costs[i] - cost) + fabsf(raster->tolls[i] - toll) +
+                            vec_distance(raster->directions[i], direction);
         if (error >= least) continue;
         least = error;
         nearest = i;
@@ -191,6 +193,7 @@ static uint8_t ground_of(TileRaster *raster, float cost, float toll)
     if (least == 0 || raster->ground_count == TILE_GROUND_KINDS) return (uint8_t)nearest;
     raster->costs[raster->ground_count] = cost;
     raster->tolls[raster->ground_count] = toll;
+    raster->directions[raster->ground_count] = direction;
     return (uint8_t)raster->ground_count++;
 }
 
@@ -228,7 +231,8 @@ static void draw_grounds(TileRaster *raster)
         const Box box = area_cells_box(raster, area_cells);
         const Terrain terrain = terrain_within(raster->terrain, box, discs);
         if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(&terrain, box)) {
-            const uint8_t ground = ground_of(raster, terrain_dearest_cost(&terrain, box), 0);
+            const uint8_t ground =
+                ground_of(raster, terrain_dearest_cost(&terrain, box), 0, terrain_direction_in(&terrain, box));
             for (int32_t y = area_cells.y; y < area_cells.y + area_cells.height; y++)
                 memset(&raster->grounds[y][area_cells.x], ground, (size_t)area_cells.width);
             raster->even = raster->even && ground == raster->grounds[0][0];
@@ -282,9 +286,19 @@ static void draw_tolls(TileRaster *raster, Box near)
             float toll = view_toll_at(terrain->level, view, center, terrain->radius);
             if (toll == 0)
                 toll = view_toll_at(terrain->level, view, center, terrain->radius + CELLS_PER_AREA_CELL * CELL_METRES);
-            raster->toll_grounds[y][x] = ground_of(raster, raster->costs[raster->grounds[y][x]], toll);
+            raster->toll_grounds[y][x] = ground_of(raster, raster->costs[raster->grounds[y][x]], toll,
+                                                   raster->directions[raster->grounds[y][x]]);
             raster->area_cells_drawn++;
         }
+}
+
+bool tile_raster_meets(const TileRaster *raster, const LevelCrossing *crossing)
+{
+    const Box tile = {raster->origin, vec_add(raster->origin, vec(TILE_METRES, TILE_METRES))};
+    const Box box = crossing_bounds(&crossing->way);
+    const Vec2 shift = crossing->way.shift;
+    return crossing_is_in(crossing, view_with(VIEW_LIVE, raster->terrain->mask.passes)) &&
+           (box_overlaps(box, tile) || box_overlaps(box_shifted(box, shift), tile));
 }
 
 void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
@@ -301,6 +315,8 @@ void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
     memset(raster->drawn, 0, sizeof raster->drawn);
     view_visit_walls(terrain->level, terrain_view(terrain), near, carve_gaps_of_wall, raster);
     draw_grounds(raster);
+    for (int32_t i = 0; i < terrain->level->crossings.count; i++)
+        raster->has_crossings |= tile_raster_meets(raster, &terrain->level->crossings.items[i]);
     if (level_has_gates(terrain->level)) draw_tolls(raster, near);
 }
 

@@ -41,14 +41,18 @@ typedef struct TileRaster {
     uint8_t grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS];
     uint8_t toll_grounds[RASTER_AREA_CELLS][RASTER_AREA_CELLS]; /* of the tolled cells in each */
     float costs[TILE_GROUND_KINDS], tolls[TILE_GROUND_KINDS];   /* by ground */
+    Vec2 directions[TILE_GROUND_KINDS];
     int32_t ground_count;
     DrawnWall drawn[REMEMBERED_WALLS];
-    bool has_tolls;
+    bool has_tolls, has_crossings;
     bool even;                            /* all area cells have one ground */
     int32_t rows_drawn, area_cells_drawn; /* the work that it took */
 } TileRaster;
 
 void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin);
+
+/* Whether the crossing may begin or end in the tile, for those whom it is drawn for. */
+bool tile_raster_meets(const TileRaster *raster, const LevelCrossing *crossing);
 
 static inline uint8_t tile_raster_ground(const TileRaster *raster, int32_t x, int32_t y)
 {

@@ -1,5 +1,7 @@
 #include "nav/routes/corridor.h"
 
+#include "level/walls/crossings.h"
+
 enum { STATIONS_TO_FALL_BACK = 16, CHANGES_TO_LOOK_AT = 32 };
 
 static const float LOOK_METRES = 0.8F, LOOK_SECONDS = 0.9F;
@@ -107,6 +109,28 @@ static bool find_sight(Corridor corridor, const Terrain *route, const LegProject
     return false;
 }
 
+static Corridor part_around(Corridor corridor, int32_t station, int32_t *out_first)
+{
+    int32_t first = clamp_int(station, 0, corridor.count - 1);
+    int32_t last = first;
+    while (first > 0 && !corridor.stations[first - 1].crosses) first--;
+    while (last + 1 < corridor.count && !corridor.stations[last].crosses) last++;
+    *out_first = first;
+    return (Corridor){corridor.stations + first, last - first + 1};
+}
+
+Corridor corridor_part(Corridor corridor, const Level *level, int32_t station, Vec2 position, int32_t *out_first)
+{
+    const Corridor own = part_around(corridor, station, out_first);
+    const int32_t others[] = {*out_first + own.count, *out_first - 1};
+    if (level_in_one_slot(level, position, own.stations->inner)) return own;
+    for (int32_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i] >= 0 && others[i] < corridor.count &&
+            level_in_one_slot(level, position, corridor.stations[others[i]].inner))
+            return part_around(corridor, others[i], out_first);
+    return own;
+}
+
 RouteGuidance corridor_follow(Corridor corridor, const Terrain *terrain, RouteCursor *cursor, const RouteWalker *walker)
 {
     const LegProjection projection =
@@ -181,6 +205,15 @@ static bool leg_is_unbroken(const CorridorStation *from, const Terrain *terrain)
     return true;
 }
 
+static bool crossings_have_changed(const Level *level, uint64_t changes_seen)
+{
+    for (uint64_t number = changes_seen; number < level_change_count(level); number++) {
+        const LevelChangeType type = level_change(level, number).type;
+        if (type == CHANGE_CROSSING || type == CHANGE_ANYTHING) return true;
+    }
+    return false;
+}
+
 bool corridor_is_clear(Corridor corridor, const Terrain *terrain, int32_t first, uint64_t changes_seen)
 {
     const uint64_t changes = level_change_count(terrain->level) - changes_seen;
@@ -192,7 +225,9 @@ bool corridor_is_clear(Corridor corridor, const Terrain *terrain, int32_t first,
         boxes[i] = box_grow(level_change_box(terrain->level, changes_seen + (uint64_t)i), terrain->radius);
     for (int32_t leg = max_int(first, 0); leg + 1 < corridor.count; leg++) {
         const CorridorStation *from = &corridor.stations[leg];
-        if (leg_is_near(from, boxes, count) && !leg_is_unbroken(from, terrain)) return false;
+        if (from->crosses ? crossings_have_changed(terrain->level, changes_seen)
+                          : leg_is_near(from, boxes, count) && !leg_is_unbroken(from, terrain))
+            return false;
     }
     return true;
 }

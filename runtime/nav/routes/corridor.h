@@ -13,12 +13,17 @@ typedef struct CorridorStation {
     float look_ahead;  /* how far ahead the attraction point may be, for the line to it to stay in the corridor */
     float distance_left;
     bool by_gate; /* the way leads through a gate near here. Elsewhere gates are walls to it */
+    bool crosses; /* the next station lies at the other end of a crossing */
 } CorridorStation;
 
 typedef struct Corridor {
     const CorridorStation *stations;
     int32_t count; /* at least two */
 } Corridor;
+
+/* The part between two crossings that a walker is on, and its first station. The next two functions take only such a
+ * part. One who has gone over a seam is on the next, or on the last. */
+Corridor corridor_part(Corridor corridor, const Level *level, int32_t station, Vec2 position, int32_t *out_first);
 
 RouteGuidance corridor_follow(Corridor corridor, const Terrain *terrain, RouteCursor *cursor,
                               const RouteWalker *walker);

@@ -8,6 +8,7 @@ enum {
 };
 
 static const float EXACT_METRES = 100;
+static const float CROSSING_METRES = 1;
 static const float END_STRIDE = 0.25F; /* m between two looks at whether a way has met its goal */
 static const float SNAP_METRES = 2;    /* beyond the radius; a way that ends farther off would be a partial one */
 
@@ -26,6 +27,8 @@ void planner_destroy(Planner *planner)
     if (!planner) return;
     Memory *memory = planner->cache.context.memory;
     ARRAY_FREE(memory, planner->intervals);
+    ARRAY_FREE(memory, planner->whole_way);
+    ARRAY_FREE(memory, planner->whole_corridor);
     corridor_builder_free(&planner->builder, memory);
     string_puller_free(&planner->puller, memory);
     search_free(&planner->search, memory);
@@ -72,10 +75,40 @@ static void add_point(Planner *planner, Vec2 point)
     if (!ARRAY_PUSH(context->memory, planner->puller.way, point)) context->out_of_memory = true;
 }
 
+static void keep_part(Planner *planner)
+{
+    TileContext *context = &planner->cache.context;
+    const Polyline *way = &planner->puller.way;
+    for (int32_t i = 0; i < way->count; i++)
+        context->out_of_memory |= !ARRAY_PUSH(context->memory, planner->whole_way, way->items[i]);
+    if (!planner->job.wants_corridor) return;
+    const CorridorStation *stations = planner->builder.stations.items;
+    const int32_t count = planner->builder.stations.count;
+    /* Nobody is to brake for a crossing, even at the very end. */
+    const float more = stations->distance_left + CROSSING_METRES;
+    for (int32_t i = 0; i < planner->whole_corridor.count; i++) planner->whole_corridor.items[i].distance_left += more;
+    for (int32_t i = 0; i < count; i++) {
+        CorridorStation station = stations[i];
+        station.crosses = planner->at_crossing && i == count - 1;
+        context->out_of_memory |= !ARRAY_PUSH(context->memory, planner->whole_corridor, station);
+    }
+}
+
+static PlannerStage after_part(Planner *planner)
+{
+    if (planner->at_crossing || planner->whole_way.count > 0) keep_part(planner);
+    if (!planner->at_crossing) return PLANNER_FOUND;
+    planner->puller.way.count = 0;
+    planner->at_crossing = false;
+    /* Only a change to the level can have taken the other end away, and then the job starts over. */
+    const bool goes_on = goal_table_advance(&planner->table, &planner->cache, planner->search.mesh, &planner->tracing);
+    return goes_on ? PLANNER_TRACE : PLANNER_UNREACHABLE;
+}
+
 static PlannerStage after_pulling(Planner *planner)
 {
     corridor_builder_begin(&planner->builder);
-    return planner->job.wants_corridor ? PLANNER_CORRIDOR : PLANNER_FOUND;
+    return planner->job.wants_corridor ? PLANNER_CORRIDOR : after_part(planner);
 }
 
 static bool ends_on_point(const PlannerJob *job) { return !job->region && job->within == 0; }
@@ -171,7 +204,8 @@ static PlannerStage start(Planner *planner)
     tile_cache_refresh(&planner->cache, terrain->level);
     planner->cache.context.work += WORK_PER_JOB;
     planner->attempts++;
-    planner->puller.way.count = 0;
+    planner->puller.way.count = planner->whole_way.count = planner->whole_corridor.count = 0;
+    planner->at_crossing = false;
     if (!snap(terrain, planner->job.from, &planner->start)) return PLANNER_UNREACHABLE;
     if (planner->job.nearest_only) return seek_nearest(planner);
     NavGoal goal = {0};
@@ -192,8 +226,11 @@ static PlannerStage trace(Planner *planner)
     WayCursor *cursor = &planner->tracing;
     add_point(planner, cursor->point);
     planner->cache.context.work += WORK_PER_TURN;
-    if (goal_table_advance(&planner->table, &planner->cache, planner->search.mesh, cursor)) return PLANNER_TRACE;
-    if (ends_on_point(&planner->job)) add_point(planner, planner->end);
+    planner->at_crossing = way_is_at_crossing(cursor);
+    if (!planner->at_crossing && goal_table_advance(&planner->table, &planner->cache, planner->search.mesh, cursor))
+        return PLANNER_TRACE;
+    if (!planner->at_crossing && ends_on_point(&planner->job)) add_point(planner, planner->end);
+    if (planner->puller.way.count == 1) add_point(planner, cursor->point);
     string_puller_begin(&planner->puller);
     return PLANNER_PULL;
 }
@@ -234,10 +271,10 @@ static PlannerStage step(Planner *planner)
     case PLANNER_TRACE: return trace(planner);
     case PLANNER_PULL:
         if (!string_puller_step(&planner->puller, context, terrain)) return PLANNER_PULL;
-        if (!ends_on_point(&planner->job)) end_at_goal(planner);
+        if (!planner->at_crossing && !ends_on_point(&planner->job)) end_at_goal(planner);
         return after_pulling(planner);
     default:
-        return corridor_builder_step(&planner->builder, context, terrain, &planner->puller.way) ? PLANNER_FOUND
+        return corridor_builder_step(&planner->builder, context, terrain, &planner->puller.way) ? after_part(planner)
                                                                                                 : PLANNER_CORRIDOR;
     }
 }

@@ -42,6 +42,10 @@ typedef struct Planner {
     PortalSearch search;
     StringPuller puller;     /* holds the way that was found */
     CorridorBuilder builder; /* and its corridor */
+    /* Those two take the way from one crossing to the next. If it has any, these hold all of it. */
+    Polyline whole_way;
+    ARRAY(CorridorStation) whole_corridor;
+    bool at_crossing; /* the part in hand ends at one */
     PlannerJob job;
     PlannerStage stage;
     Vec2 start, end; /* where the body can stand */
@@ -65,7 +69,13 @@ static inline int64_t planner_work(const Planner *planner) { return planner->cac
 
 static inline Corridor planner_corridor(const Planner *planner)
 {
+    if (planner->whole_way.count > 0) return (Corridor){planner->whole_corridor.items, planner->whole_corridor.count};
     return (Corridor){planner->builder.stations.items, planner->builder.stations.count};
+}
+
+static inline const Polyline *planner_way(const Planner *planner)
+{
+    return planner->whole_way.count > 0 ? &planner->whole_way : &planner->puller.way;
 }
 
 #endif

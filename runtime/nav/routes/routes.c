@@ -1,6 +1,7 @@
 #include "nav/routes/routes.h"
 
 #include "base/core/prefetch.h"
+#include "level/walls/crossings.h"
 #include "nav/routes/request_queue.h"
 
 enum { LEAST_STATIONS = 64 };
@@ -245,16 +246,42 @@ size_t routes_mesh_bytes(const Routes *routes)
     return bytes;
 }
 
+/* Moves the cursor onto the part between two crossings that the walker is on, and makes it count from there. */
+static Corridor part_of(const Routes *routes, RouteId route, Vec2 position, RouteCursor *cursor, int32_t *out_first)
+{
+    *out_first = 0;
+    if (!level_has_floors(routes->level)) return corridor_of(routes, route);
+    const Corridor part =
+        corridor_part(corridor_of(routes, route), routes->level, cursor->station, position, out_first);
+    cursor->station = clamp_int(cursor->station - *out_first, 0, part.count - 2);
+    return part;
+}
+
 RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cursor, const RouteWalker *walker)
 {
-    return corridor_follow(corridor_of(routes, route), &routes->slots.items[route].job.terrain, cursor, walker);
+    int32_t first;
+    const Corridor part = part_of(routes, route, walker->position, cursor, &first);
+    const RouteGuidance guidance = corridor_follow(part, &routes->slots.items[route].job.terrain, cursor, walker);
+    cursor->station += first;
+    return guidance;
 }
 
 int32_t routes_gate_ahead(const Routes *routes, RouteId route, RouteCursor cursor, const RouteWalker *walker,
                           float reach)
 {
-    return corridor_gate_ahead(corridor_of(routes, route), &routes->slots.items[route].job.terrain, cursor, walker,
-                               reach);
+    const Corridor part = part_of(routes, route, walker->position, &cursor, &(int32_t){0});
+    return corridor_gate_ahead(part, &routes->slots.items[route].job.terrain, cursor, walker, reach);
+}
+
+bool routes_crossing_ahead(const Routes *routes, RouteId route, RouteCursor cursor, Vec2 position, float reach,
+                           Vec2 out_ends[2])
+{
+    const Corridor part = part_of(routes, route, position, &cursor, &(int32_t){0});
+    const CorridorStation *last = &part.stations[part.count - 1];
+    if (!last->crosses || part.stations[cursor.station + 1].distance_left - last->distance_left > reach) return false;
+    out_ends[0] = last[0].inner;
+    out_ends[1] = last[1].inner;
+    return true;
 }
 
 void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor)
@@ -284,9 +311,11 @@ bool routes_path(Routes *routes, const RouteRequest *request, RoutePath *out_pat
     planner_run(planner, ENDLESS_WORK);
     const PlannerStage outcome = planner->stage;
     planner->stage = PLANNER_IDLE;
-    const Polyline *way = &planner->puller.way;
+    const Polyline *way = planner_way(planner);
     *out_path = (RoutePath){way->items, outcome == PLANNER_FOUND ? way->count : 0, 0};
-    for (int32_t i = 1; i < out_path->count; i++) out_path->length += vec_distance(way->items[i - 1], way->items[i]);
+    for (int32_t i = 1; i < out_path->count; i++)
+        out_path->length += vec_distance(level_real_position(routes->level, way->items[i - 1]),
+                                         level_real_position(routes->level, way->items[i]));
     return outcome != PLANNER_OUT_OF_MEMORY;
 }
 

@@ -53,6 +53,10 @@ RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cu
 /* Likewise: the first shut gate within `reach` along it, or NO_GATE. */
 int32_t routes_gate_ahead(const Routes *routes, RouteId route, RouteCursor cursor, const RouteWalker *walker,
                           float reach);
+/* Likewise, as fields_crossing_ahead. */
+bool routes_crossing_ahead(const Routes *routes, RouteId route, RouteCursor cursor, Vec2 position, float reach,
+                           Vec2 out_ends[2]);
+
 /* Brings in the route's record, or with a cursor, once that is in, its stations there. */
 void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cursor);
 

@@ -43,6 +43,7 @@ static const Saved STATION[] = {
     SAVED(CorridorStation, look_ahead),
     SAVED(CorridorStation, distance_left),
     SAVED(CorridorStation, by_gate),
+    SAVED(CorridorStation, crosses),
 };
 
 static const Saved REQUEST_QUEUE[] = {SAVED(RequestQueue, first), SAVED_IN(RequestQueue, credit, -0x1p53, 0x1p62)};
@@ -67,6 +68,11 @@ static void archive_way(Archive *archive, const Routes *routes, Route *route)
     route->job.wants_corridor = true;
     archive_have(archive, mask_copy(routes->memory, &mask, &route->keys, &route->job.terrain.mask));
     archive_require(archive, route->state != ROUTE_FOUND || route->stations.count >= 2, "it has no two ends");
+    for (int32_t i = 0; route->state == ROUTE_FOUND && i < route->stations.count; i++) {
+        const CorridorStation *station = &route->stations.items[i];
+        archive_require(archive, !station->crosses || (i > 0 && i + 2 < route->stations.count && !station[1].crosses),
+                        "a part of it has no two ends");
+    }
     archive_require(archive, route->job.terrain.radius >= 0.01F, "radius: is that of no body");
     archive_require(archive, route->changes_seen <= level_change_count(routes->level), "it is newer than the level");
 }

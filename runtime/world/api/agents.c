@@ -16,7 +16,7 @@ bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id)
 
 static void write_position(const Crowd *crowd, int32_t slot, double *xy)
 {
-    const Vec2 at = crowd_position(crowd, slot);
+    const Vec2 at = floors_real_position(crowd->floors, crowd_position(crowd, slot));
     xy[0] = units_x_out(&crowd->units, at.x);
     xy[1] = units_y_out(&crowd->units, at.y);
     if (crowd_in_columns(crowd, slot) && crowd->store.now.mode[crowd->entries[slot]] == MODE_BODY)
@@ -47,10 +47,12 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     write_position(crowd, slot, xy);
     const FlightPose *flight =
         crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
+    const Location location = floors_locate(crowd->floors, motion.position);
     const Target *target = order_wanted_target(&world->orders, slot);
     const ThrongAgentInfo filled = {
-        .z = flight ? units_length_out(&crowd->units, flight->altitude) : 0,
+        .z = units_length_out(&crowd->units, location.z + (flight ? flight->altitude : 0)),
         .vz = flight ? units_length_out(&crowd->units, flight->climb) : 0,
+        .floor = location_name(crowd->floors, location),
         .status = order_status(&agent->order),
         .x = xy[0],
         .y = xy[1],

@@ -104,15 +104,22 @@ ThrongStatus throng_world_cast(ThrongWorld *world, const ThrongCastDef *cast, Th
     int32_t aimed_at;
     AgentFilter filter;
     TRY(read_point_or_agent(&world->reader, "from", &def.from, &from, &shooter));
-    TRY(read_point_or_agent(&world->reader, "to", &def.to, &to, &aimed_at));
+    const Reader beside = reader_beside(&world->reader, from);
+    TRY(read_point_or_agent(&beside, "to", &def.to, &to, &aimed_at));
+    const Vec2 shift = vec_sub(from, floors_real_position(world->crowd.floors, from));
+    /* It stays on the floor that it starts on. */
+    if (world->crowd.floors)
+        to = vec_add(aimed_at ? floors_real_position(world->crowd.floors, to)
+                              : units_point_in(&world->crowd.units, def.to.x, def.to.y),
+                     shift);
     TRY(read_length(&world->reader, "radius", def.radius, 0, THRONG_MAX_LEVEL_METERS, &radius));
     TRY(filter_read(&world->reader, def.filter, &filter));
     const CastHit first = cast_first_hit(&filter, world->simd, from, to, radius, shooter);
     filter_release(&filter);
     ThrongCastHit hit = {.hit = first.found};
     if (first.found) {
-        hit.x = units_x_out(&world->crowd.units, first.point.x);
-        hit.y = units_y_out(&world->crowd.units, first.point.y);
+        hit.x = units_x_out(&world->crowd.units, first.point.x - shift.x);
+        hit.y = units_y_out(&world->crowd.units, first.point.y - shift.y);
         hit.agent = first.slot ? crowd_id(&world->crowd, first.slot) : 0;
     }
     return def_write(out_hit, &hit, sizeof hit, &world->error);

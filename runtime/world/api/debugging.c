@@ -20,7 +20,7 @@ const char *throng_overlay_legend(ThrongOverlay overlay, int32_t entry, uint32_t
 static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, DebugDraw *draw)
 {
     const Units *units = &world->crowd.units;
-    const Box bounds = level_bounds(world->level);
+    const Box bounds = crowd_bounds(&world->crowd);
     ThrongViewDef *frame = &draw->frame;
     *frame = DEFAULT_DEFS.view;
     if (def->view) TRY(def_read(frame, sizeof *frame, def->view, 0, &world->error));
@@ -35,7 +35,7 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
     TRY(check_number(&world->error, "w", frame->w, 0, 1e9));
     TRY(check_number(&world->error, "h", frame->h, 0, 1e9));
     TRY(check_number(&world->error, "pixel", def->pixel, 0, 1e9));
-    TRY(read_point(&world->reader, "view", frame->x, frame->y, &draw->view.low));
+    TRY(read_real_point(&world->reader, "view", frame->x, frame->y, &draw->view.low));
     draw->view.high = vec_add(draw->view.low, vec(units_length_in(units, frame->w), units_length_in(units, frame->h)));
     draw->pixel =
         clamp_float(units_length_in(units, def->pixel > 0 ? def->pixel : frame->w / DEFAULT_PIXELS), 1e-6F, 1e9F);

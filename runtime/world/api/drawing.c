@@ -1,5 +1,6 @@
 /* The calls for what a host draws. All but throng_agent_activity may run beside a tick in flight. */
 #include "world/api/checks.h"
+#include "world/draw/floor_records.h"
 #include "world/draw/instances.h"
 #include "world/draw/shown_activity.h"
 #include "world/scene/defs.h"
@@ -16,6 +17,7 @@ ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *ou
     DrawnPose drawn = WIDE_PICK(world->simd, interpolate_pose)(crowd, slot, alpha);
     const Knock *knock = knock_of(&crowd->knocks, slot);
     if (knock) drawn.position = vec_add(drawn.position, knock_drawn_offset(knock, alpha));
+    drawn.position = drawn_location(crowd->floors, drawn.position, alpha).real;
     out_xy_heading[0] = units_x_out(&crowd->units, drawn.position.x);
     out_xy_heading[1] = units_y_out(&crowd->units, drawn.position.y);
     out_xy_heading[2] = drawn.heading;
@@ -30,7 +32,8 @@ ThrongStatus throng_agent_activity(ThrongWorld *world, ThrongAgentId id, ThrongA
     NEED(world, out_activity);
     *out_activity = knock_of(&world->crowd.knocks, slot)
                         ? THRONG_ACTIVITY_STAGGER
-                        : WIDE_PICK(world->simd, look_of)(&world->activities, slot).activity;
+                        : activity_on_surface(world->crowd.floors, crowd_location(&world->crowd, slot).surface,
+                                              WIDE_PICK(world->simd, look_of)(&world->activities, slot).activity);
     return THRONG_OK;
 }
 
@@ -44,10 +47,13 @@ static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Ins
         return FAIL(&world->error, THRONG_ERROR_INVALID, "origin: must be finite");
     request->units.origin_x -= view->origin_x;
     request->units.origin_y -= view->origin_y;
+    int32_t surface = GROUND_FLOOR;
+    if (view->floor) TRY(read_surface(&world->reader, view->floor, &surface));
+    if (view->floor && world->crowd.floors) request->floor = floors_surface(world->crowd.floors, surface)->name;
     request->view = whole_view();
     if (view->whole) return THRONG_OK;
     Vec2 size;
-    TRY(read_point(&world->reader, "view", view->x, view->y, &request->view.low));
+    TRY(read_real_point(&world->reader, "view", view->x, view->y, &request->view.low));
     TRY(read_length(&world->reader, "w", view->w, 0, INFINITY, &size.x));
     TRY(read_length(&world->reader, "h", view->h, 0, INFINITY, &size.y));
     request->view.high = vec_add(request->view.low, size);

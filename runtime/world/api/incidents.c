@@ -97,8 +97,8 @@ ThrongStatus throng_incident_info(ThrongWorld *world, ThrongIncidentId id, Thron
     ThrongIncidentInfo filled = {.count = incident_head_count(&world->activities, id),
                                  .alive = incident_is_on(incident)};
     if (filled.alive) {
-        filled.x = units_x_out(&world->crowd.units, incident->at.x);
-        filled.y = units_y_out(&world->crowd.units, incident->at.y);
+        filled.x = units_x_out(&world->crowd.units, floors_real_position(world->crowd.floors, incident->at).x);
+        filled.y = units_y_out(&world->crowd.units, floors_real_position(world->crowd.floors, incident->at).y);
     }
     return def_write(info, &filled, sizeof filled, &world->error);
 }

@@ -9,7 +9,8 @@ static ThrongStatus read_given_place(ThrongWorld *world, ThrongAgentId id, const
     if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
     if (place->type == THRONG_PLACE_AGENT && place->agent == id)
         return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be the agent itself");
-    return read_place(&world->reader, "place", place, out_place);
+    const Reader reader = reader_beside(&world->reader, crowd_position(&world->crowd, id_slot(id)));
+    return read_place(&reader, "place", place, out_place);
 }
 
 static ThrongStatus give_order(ThrongWorld *world, int32_t slot, const Place *place, float within, bool partial)

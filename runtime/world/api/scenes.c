@@ -2,6 +2,7 @@
 #include "behavior/population/districts.h"
 #include "world/api/checks.h"
 #include "world/scene/defs.h"
+#include "world/scene/floor_edits.h"
 #include "world/scene/scene.h"
 
 ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene)
@@ -77,6 +78,10 @@ ThrongStatus throng_world_set_door(ThrongWorld *world, const char *name, bool op
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
+    Link *link = find_link(&world->reader, name);
+    const bool has_door = link && thing_named(&world->things, link->surface.name, THRONG_THING_OBSTACLE);
+    if (link) TRY(link_set_open(&world->editor, link, open));
+    if (link && !has_door) return THRONG_OK;
     Thing *door;
     TRY(find_thing(&world->reader, THRONG_THING_OBSTACLE, "door", name, &door));
     door_set_open(&world->editor, door, open);
@@ -96,7 +101,13 @@ static ThrongStatus describe(ThrongWorld *world, const Thing *thing, ThrongThing
     if (filled.passable) filled.cost = thing->gate.toll * world->crowd.units.meter;
     if (thing->gate.by) filled.by = thing->gate.by->texts;
     if (thing->type == THRONG_THING_GOAL) filled.open = !thing->closed;
-    if (thing->region) filled.shapes = region_shapes(thing->region, &filled.shape_count);
+    if (thing->region) filled.shapes = region_shapes(thing_real_region(thing), &filled.shape_count);
+    if (thing->region) filled.floor = thing->floor ? thing->floor->text : "ground";
+    filled.speed = thing->effects.speed;
+    filled.direction_x = thing->effects.direction.x;
+    filled.direction_y = thing->effects.direction.y;
+    filled.carry_x = units_length_out(&world->crowd.units, thing->effects.carry.x);
+    filled.carry_y = units_length_out(&world->crowd.units, thing->effects.carry.y);
     return def_write(info, &filled, sizeof filled, &world->error);
 }
 

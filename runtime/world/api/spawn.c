@@ -1,4 +1,5 @@
 /* The calls that make agents and bodies, put them somewhere, and remove them. */
+#include "behavior/links/seams.h"
 #include "behavior/population/displacement.h"
 #include "behavior/population/placement.h"
 #include "behavior/population/spawner.h"
@@ -38,7 +39,8 @@ static ThrongStatus read_spawn_request(ThrongWorld *world, SpawnRequest *request
     if (def.at.type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "at: must be given");
     TRY(read_place(&world->reader, "at", &def.at, &request->at));
     if (request->at.type == PLACE_POINT) TRY(check_on_map(&world->reader, "at", request->at.point));
-    TRY(read_place(&world->reader, "goal", &def.goal, &batch->goal));
+    const Reader beside = reader_for_newcomers(&world->reader, &request->at);
+    TRY(read_place(&beside, "goal", &def.goal, &batch->goal));
     TRY(read_traits(&world->reader, def.traits, &request->own));
 
     batch->own = &request->own;
@@ -83,13 +85,34 @@ ThrongStatus throng_agent_remove(ThrongWorld *world, ThrongAgentId id)
     return THRONG_OK;
 }
 
+/* `slot` is of the agent whose floor it is on unless it says another, or 0. */
+static ThrongStatus read_spot(ThrongWorld *world, const char *key, const ThrongPlace *place, int32_t slot,
+                              Vec2 *out_point)
+{
+    NEED(world, place);
+    const Reader reader = slot ? reader_beside(&world->reader, crowd_position(&world->crowd, slot)) : world->reader;
+    TRY(read_point_or_agent(&reader, key, place, out_point, &(int32_t){0}));
+    return check_on_map(&reader, key, *out_point);
+}
+
+static void note_exact_position(Crowd *crowd, int32_t slot, const ThrongPlace *place)
+{
+    if (place->type != THRONG_PLACE_AGENT) body_set_exact_position(crowd, slot, place->x, place->y);
+}
+
 ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    const ThrongPlace place = point_place(x, y);
+    return throng_agent_teleport_at(world, id, &place);
+}
+
+ThrongStatus throng_agent_teleport_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place)
 {
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Vec2 to;
     TRY(world_enter_agent(world, id, &slot));
-    TRY(read_point_on_map(&world->reader, "point", x, y, &to));
+    TRY(read_spot(world, "point", place, slot, &to));
     Crowd *crowd = &world->crowd;
     Agent *agent = &crowd->agents[slot];
     if (!crowd_is_flying(crowd, slot))
@@ -100,18 +123,24 @@ ThrongStatus throng_agent_teleport(ThrongWorld *world, ThrongAgentId id, double 
 
 ThrongStatus throng_body_create(ThrongWorld *world, double x, double y, double radius, ThrongAgentId *out_id)
 {
+    const ThrongPlace place = point_place(x, y);
+    return throng_body_create_at(world, &place, radius, out_id);
+}
+
+ThrongStatus throng_body_create_at(ThrongWorld *world, const ThrongPlace *place, double radius, ThrongAgentId *out_id)
+{
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     NEED(world, out_id);
     Vec2 at;
     float metres = BODY_RADIUS;
     TRY(check_population(world, 1));
-    TRY(read_point_on_map(&world->reader, "at", x, y, &at));
+    TRY(read_spot(world, "at", place, 0, &at));
     if (radius != 0) TRY(read_radius(&world->reader, radius, &metres));
     const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
     *out_id = crowd_id(&world->crowd, slot);
-    body_set_exact_position(&world->crowd, slot, x, y);
+    note_exact_position(&world->crowd, slot, place);
     return THRONG_OK;
 }
 
@@ -123,15 +152,34 @@ static ThrongStatus enter_body(ThrongWorld *world, ThrongAgentId id, int32_t *ou
                 (unsigned long long)id);
 }
 
+/* A game that moves a body a step at a time walks it up and down stairs, as if it had slid there. */
+static bool steps_on_its_surface(const ThrongWorld *world, int32_t slot, const ThrongPlace *place, Vec2 *out_point)
+{
+    static const float LONGEST_STEP = 1; /* m */
+    const Crowd *crowd = &world->crowd;
+    if (!crowd->floors || !place || place->type != THRONG_PLACE_POINT) return false;
+    const Vec2 from = crowd_position(crowd, slot);
+    *out_point = vec_add(units_point_in(&crowd->units, place->x, place->y),
+                         surface_shift(crowd->floors, floors_surface_at(crowd->floors, from)));
+    return vec_distance(from, *out_point) < LONGEST_STEP && level_is_open(crowd->level, *out_point);
+}
+
 ThrongStatus throng_body_move(ThrongWorld *world, ThrongAgentId id, double x, double y)
+{
+    const ThrongPlace place = point_place(x, y);
+    return throng_body_move_at(world, id, &place);
+}
+
+ThrongStatus throng_body_move_at(ThrongWorld *world, ThrongAgentId id, const ThrongPlace *place)
 {
     USE_DEFAULT_FLOAT_MODE();
     int32_t slot;
     Vec2 to;
     TRY(enter_body(world, id, &slot));
-    TRY(read_point_on_map(&world->reader, "point", x, y, &to));
+    if (!steps_on_its_surface(world, slot, place, &to)) TRY(read_spot(world, "point", place, slot, &to));
     crowd_relocate(&world->crowd, slot, to);
-    body_set_exact_position(&world->crowd, slot, x, y);
+    seams_cross_body(&world->links, slot);
+    note_exact_position(&world->crowd, slot, place);
     return THRONG_OK;
 }
 
@@ -144,5 +192,6 @@ ThrongStatus throng_body_slide(ThrongWorld *world, ThrongAgentId id, double dx, 
     TRY(read_length(&world->reader, "dx", dx, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.x));
     TRY(read_length(&world->reader, "dy", dy, -THRONG_MAX_LEVEL_METERS, THRONG_MAX_LEVEL_METERS, &step.y));
     crowd_relocate(&world->crowd, slot, body_slide(&world->crowd, slot, step));
+    seams_cross_body(&world->links, slot);
     return THRONG_OK;
 }

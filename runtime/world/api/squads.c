@@ -161,7 +161,8 @@ static ThrongStatus read_destination(ThrongWorld *world, const Squad *squad, con
     if (place->type == THRONG_PLACE_NONE) return FAIL(&world->error, THRONG_ERROR_INVALID, "place: must be given");
     if (place->type == THRONG_PLACE_AGENT && squad_member(&world->crowd, squad, place->agent))
         return FAIL(&world->error, THRONG_ERROR_INVALID, "place: cannot be one of the squad's own");
-    return read_place(&world->reader, "place", place, out_place);
+    const Reader reader = reader_beside(&world->reader, squad->anchor);
+    return read_place(&reader, "place", place, out_place);
 }
 
 ThrongStatus throng_squad_go(ThrongWorld *world, ThrongSquadId id, const ThrongSquadOrderDef *order)
@@ -207,8 +208,8 @@ ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquad
         .orders = squad->order_count,
         .leader = squad_member(crowd, squad, squad->leader) ? squad->leader : 0,
         .formation = name_text(squad->formation->name),
-        .x = units_x_out(&crowd->units, squad->anchor.x),
-        .y = units_y_out(&crowd->units, squad->anchor.y),
+        .x = units_x_out(&crowd->units, floors_real_position(crowd->floors, squad->anchor).x),
+        .y = units_y_out(&crowd->units, floors_real_position(crowd->floors, squad->anchor).y),
         .heading = vec_angle(squad->heading),
     };
     return def_write(info, &filled, sizeof filled, &world->error);
@@ -235,8 +236,8 @@ ThrongStatus throng_squad_slot(ThrongWorld *world, ThrongSquadId id, ThrongAgent
     const SquadMember *member = squad_member(&world->crowd, squad, agent);
     if (!member)
         return FAIL(&world->error, THRONG_ERROR_STATE, "agent %llu is not in squad %d", (unsigned long long)agent, id);
-    out_slot[0] = units_x_out(units, member->slot_position.x);
-    out_slot[1] = units_y_out(units, member->slot_position.y);
+    out_slot[0] = units_x_out(units, floors_real_position(world->crowd.floors, member->slot_position).x);
+    out_slot[1] = units_y_out(units, floors_real_position(world->crowd.floors, member->slot_position).y);
     out_slot[2] = units_length_out(units, member->slot_offset.x);
     out_slot[3] = units_length_out(units, member->slot_offset.y);
     return THRONG_OK;

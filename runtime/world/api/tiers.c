@@ -8,11 +8,24 @@
 
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y)
 {
+    const ThrongPlace place = point_place(x, y);
+    return throng_world_set_focus_at(world, index, &place);
+}
+
+ThrongStatus throng_world_set_focus_at(ThrongWorld *world, int32_t index, const ThrongPlace *place)
+{
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(check_number(&world->error, "index", index, 0, MOST_FOCI - 1));
     Tiers *tiers = &world->crowd.tiers;
-    TRY(read_point(&world->reader, "focus", x, y, &tiers->foci[index]));
+    NEED(world, place);
+    Vec2 point;
+    TRY(read_point_or_agent(&world->reader, "focus", place, &point, &(int32_t){0}));
+    const Location location = floors_locate(world->crowd.floors, point);
+    /* It may lie far off its floor. */
+    tiers->foci[index] =
+        place->type == THRONG_PLACE_AGENT ? location.real : units_point_in(&world->crowd.units, place->x, place->y);
+    tiers->focus_heights[index] = location.z;
     tiers->review_due |= !(tiers->focus_bits >> (uint32_t)index & 1U);
     tiers->focus_bits |= 1ULL << (uint32_t)index;
     return THRONG_OK;

@@ -13,6 +13,8 @@ typedef struct InstanceRequest {
     Units units;         /* of the records */
     uint64_t focus_bits; /* the foci that set levels of detail */
     Box view;
+    const Name *floor; /* as in ThrongViewDef */
+    Vec2 shift;        /* of the surface in hand */
     float alpha;
     ThrongInstance *records; /* NULL only counts */
     int32_t count;

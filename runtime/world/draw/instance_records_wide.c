@@ -148,7 +148,7 @@ static __attribute__((noinline)) void add_details(const InstanceRequest *request
     for (; lanes; lanes &= lanes - 1, record++) {
         const Traits *traits = &crowd->profiles.by_id.items[profiles[__builtin_ctz(lanes)]]->traits;
         record->tint = tint_of(traits, record->tint);
-        record->tinted = traits_give(traits, THRONG_TRAIT_TINT);
+        if (traits_give(traits, THRONG_TRAIT_TINT)) record->flags |= THRONG_INSTANCE_TINTED;
         if (traits_give(traits, THRONG_TRAIT_ANIMATION))
             record->animation = (uint8_t)traits->numbers[THRONG_TRAIT_ANIMATION].low;
         if (shows_activity)
@@ -170,8 +170,8 @@ WIDE_INLINE Mask levels_of_detail(const InstanceRequest *request, const DrawnLan
     const Tiers *tiers = &request->crowd->tiers;
     Wide least = wide(request->focus_bits ? INFINITY : 0);
     for (uint64_t bits = request->focus_bits; bits; bits &= bits - 1) {
-        const Wide dx = drawn->x - tiers->foci[__builtin_ctzll(bits)].x;
-        const Wide dy = drawn->y - tiers->foci[__builtin_ctzll(bits)].y;
+        const Wide dx = drawn->x - (tiers->foci[__builtin_ctzll(bits)].x + request->shift.x);
+        const Wide dy = drawn->y - (tiers->foci[__builtin_ctzll(bits)].y + request->shift.y);
         least = wide_min(least, dx * dx + dy * dy);
     }
     Mask level = wide_int(COUNT_OF(LEVEL_REACHES));
@@ -392,7 +392,9 @@ static void write_flyers(InstanceRequest *request)
         DrawnLanes drawn = {0};
         for (int32_t n = 0; n < min_int(count - first, LANES); n++)
             draw_flyer(request->crowd, first + n, request->alpha, &drawn, n);
+        const int32_t before = request->count;
         add_records(request, &drawn, lanes_in_view(&request->view, &drawn) & first_lanes(count - first));
+        for (int32_t i = before; i < request->count; i++) request->records[i].flags |= THRONG_INSTANCE_FLYING;
     }
 }
 

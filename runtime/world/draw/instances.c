@@ -2,6 +2,7 @@
 
 #include "base/core/sort.h"
 #include "crowd/tiers/tiers.h"
+#include "world/draw/floor_records.h"
 
 uint8_t level_of_detail(const Tiers *tiers, Vec2 position)
 {
@@ -28,6 +29,13 @@ static void add_knocks(const InstanceRequest *request)
     }
 }
 
+static void write_records(const WorldView *world, InstanceRequest *request)
+{
+    WriteInstances *write = WIDE_PICK(world->simd, write_instances);
+    if (world->crowd->floors) write_floor_instances(request, write);
+    else write(request);
+}
+
 bool instances_of_everybody(const WorldView *world, Units units, InstanceList *list)
 {
     if (!ARRAY_EXTEND(world->crowd->memory, *list, world->crowd->population)) return false;
@@ -37,7 +45,7 @@ bool instances_of_everybody(const WorldView *world, Units units, InstanceList *l
                                .view = whole_view(),
                                .alpha = 1,
                                .records = list->items};
-    if (world->crowd->population > 0) WIDE_PICK(world->simd, write_instances)(&request);
+    if (world->crowd->population > 0) write_records(world, &request);
     add_knocks(&request);
     list->count = request.count;
     return true;
@@ -46,8 +54,7 @@ bool instances_of_everybody(const WorldView *world, Units units, InstanceList *l
 bool instances_collect(InstanceBuffers *buffers, const WorldView *world, InstanceRequest *request,
                        ThrongInstance *buffer, int32_t capacity)
 {
-    WriteInstances *write_instances = WIDE_PICK(world->simd, write_instances);
-    write_instances(request);
+    write_records(world, request);
     const int32_t most = min_int(request->count, world->crowd->population);
     /* The count in a view varies a little, so spare capacity keeps a steady frame from allocating. */
     if (most > capacity && most > buffers->list.capacity &&
@@ -56,7 +63,7 @@ bool instances_collect(InstanceBuffers *buffers, const WorldView *world, Instanc
     const bool direct = most <= capacity && capacity > 0;
     request->records = direct ? buffer : buffers->list.items;
     request->count = 0;
-    if (most > 0) write_instances(request);
+    if (most > 0) write_records(world, request);
     add_knocks(request);
     if (!direct) buffers->list.count = request->count;
     return true;

@@ -6,6 +6,7 @@
 #include "world/query/sight.h"
 #include "world/scene/defs.h"
 
+static const float SAME_HEIGHT = 2;      /* m */
 static const float DENSITY_REACH = 2.0F; /* m */
 
 /* ---- Reading ---- */
@@ -22,12 +23,38 @@ static ThrongStatus read_sight(const Reader *reader, const ThrongFilterDef *def,
     return THRONG_OK;
 }
 
+void filter_keep_near(AgentFilter *filter, Vec2 point)
+{
+    if (!filter->crowd->floors || filter->surface != NO_SURFACE) return;
+    const Location location = floors_locate(filter->crowd->floors, point);
+    filter->surface = location.surface;
+    filter->height = location.z;
+}
+
+static ThrongStatus read_within(const Reader *reader, const ThrongPlace *given, AgentFilter *filter)
+{
+    const Floors *floors = reader->crowd->floors;
+    Reader real = *reader;
+    real.restoring = true; /* which puts nothing on a floor */
+    const bool on_every_floor = given->type == THRONG_PLACE_POINT || given->type == THRONG_PLACE_SHAPES;
+    TRY(read_place(on_every_floor ? &real : reader, "within", given, &filter->within));
+    filter->region = place_region(reader->things, &filter->within);
+    if (!floors || on_every_floor || given->type == THRONG_PLACE_NONE) return THRONG_OK;
+    filter->in_plane = filter->region != NULL;
+    if (filter->in_plane) return THRONG_OK;
+    filter_keep_near(filter, filter->within.point);
+    filter->within.point = floors_real_position(floors, filter->within.point);
+    return THRONG_OK;
+}
+
 ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, AgentFilter *filter)
 {
     memset(filter, 0, offsetof(AgentFilter, below)); /* clearing the amounts too would double the cost of a cast */
     filter->crowd = reader->crowd;
     filter->box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
     filter->least_cosine = -1;
+    filter->surface = NO_SURFACE;
+    filter->height = NAN;
     if (!given) return THRONG_OK;
     READ_DEF(ThrongFilterDef, def, DEFAULT_DEFS.filter, given, 0, reader->error);
     filter->def = def;
@@ -43,10 +70,12 @@ ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Age
     TRY_UNDER(reader->error, read_column_amounts(reader, def.above, def.above_count, INFINITY, filter->above),
               "above: ");
     TRY(read_sight(reader, &def, filter));
-    if ((def.within.type == THRONG_PLACE_POINT || def.within.type == THRONG_PLACE_AGENT) && def.radius == 0)
+    if (def.floor) TRY(read_surface(reader, def.floor, &filter->surface));
+    if ((def.within.type == THRONG_PLACE_POINT || def.within.type == THRONG_PLACE_FLOOR_POINT ||
+         def.within.type == THRONG_PLACE_AGENT) &&
+        def.radius == 0)
         return FAIL(reader->error, THRONG_ERROR_INVALID, "within: a point or an agent needs a radius");
-    TRY(read_place(reader, "within", &def.within, &filter->within));
-    filter->region = place_region(reader->things, &filter->within);
+    TRY(read_within(reader, &def.within, filter));
     if (filter->region) filter->box = box_grow(region_bounds(filter->region), filter->radius);
     else if (filter->within.type != PLACE_NONE) filter->box = box_around(filter->within.point, filter->radius);
     return THRONG_OK;
@@ -64,6 +93,7 @@ static bool has_any_tag(const Profile *profile, const NameList *tags)
 static bool is_within(const AgentFilter *filter, Vec2 position)
 {
     if (filter->within.type == PLACE_NONE) return true;
+    if (filter->region) position = vec_sub(position, filter->shift);
     if (filter->region && filter->radius == 0) return region_contains(filter->region, position);
     return vec_distance(filter->region ? region_nearest(filter->region, position) : filter->within.point, position) <=
            filter->radius;
@@ -123,10 +153,19 @@ static bool faces(const AgentFilter *filter, int32_t slot, Vec2 position)
     return vec_dot(way, heading) >= filter->least_cosine * vec_length(way);
 }
 
+static bool is_on_its_floor(const AgentFilter *filter, Location location)
+{
+    return filter->surface == NO_SURFACE || location.surface == filter->surface ||
+           fabsf(location.z - filter->height) < SAME_HEIGHT;
+}
+
 bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
+    const Floors *floors = filter->crowd->floors;
+    const Location location = floors ? floors_locate(floors, position) : (Location){.real = position};
     return record_matches(filter, slot) && keep_by_columns(filter, (int32_t[]){slot}, 1) &&
-           is_within(filter, position) && faces(filter, slot, position) &&
+           is_on_its_floor(filter, location) && is_within(filter, filter->in_plane ? position : location.real) &&
+           faces(filter, slot, position) &&
            (!filter->def.sees.type || is_in_sight_of(filter->crowd->level, position, filter->seen));
 }
 
@@ -276,7 +315,7 @@ static int32_t keep_by_agent(const AgentFilter *filter, int32_t *slots, int32_t 
     return kept;
 }
 
-int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
+static int32_t list_in_plane(const AgentFilter *filter, int32_t *out_slots)
 {
     const Crowd *crowd = filter->crowd;
     const bool is_disc = !filter->region && filter->within.type != PLACE_NONE;
@@ -291,14 +330,73 @@ int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
     return filter->def.sees.type ? keep_in_sight(crowd, filter->seen, filter->box, out_slots, count) : count;
 }
 
+static bool may_match_on(const AgentFilter *filter, int32_t surface)
+{
+    const Floors *floors = filter->crowd->floors;
+    const Surface *own = floors_surface(floors, surface);
+    for (int32_t i = own->first_seam; i < own->first_seam + own->seam_count; i++)
+        if (floors->seams.items[i].other == filter->surface) return true;
+    return filter->surface == NO_SURFACE || filter->surface == surface;
+}
+
+static int32_t list_on_surface(const AgentFilter *filter, int32_t surface, int32_t *out_slots)
+{
+    const Floors *floors = filter->crowd->floors;
+    const Box box = filter->in_plane ? box_common(filter->box, floors_surface(floors, surface)->slot.box)
+                                     : surface_box(floors, surface, filter->box);
+    if (box_is_empty(box) || !may_match_on(filter, surface)) return 0;
+    const Vec2 middle = floors_real_position(floors, box_center(box));
+    if (filter->in_plane && filter->radius > 0 &&
+        !floors_on_one_surface(floors, region_nearest(filter->region, box_center(box)),
+                               surface_point(floors, surface, middle)))
+        return 0;
+    AgentFilter part = *filter;
+    part.box = box;
+    part.shift = filter->in_plane ? vec(0, 0) : surface_shift(floors, surface);
+    part.within.point = vec_add(part.within.point, part.shift);
+    const int32_t count = list_in_plane(&part, out_slots);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const Vec2 at = crowd_position(filter->crowd, out_slots[i]);
+        out_slots[kept] = out_slots[i];
+        kept += floors_surface_at(floors, at) == surface &&
+                (filter->surface == NO_SURFACE || is_on_its_floor(filter, floors_locate(floors, at)));
+    }
+    return kept;
+}
+
+int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
+{
+    const Floors *floors = filter->crowd->floors;
+    if (!floors || (filter->within.type == PLACE_NONE && filter->surface == NO_SURFACE &&
+                    filter->box.high.x > THRONG_MAX_LEVEL_METERS))
+        return list_in_plane(filter, out_slots);
+    int32_t count = 0;
+    for (int32_t surface = 0; surface < floors_surface_count(floors); surface++)
+        count += list_on_surface(filter, surface, out_slots + count);
+    return count;
+}
+
+/* In the coordinates of the filter's box. */
+static Vec2 point_for(const AgentFilter *filter, Vec2 point)
+{
+    return filter->in_plane ? point : floors_real_position(filter->crowd->floors, point);
+}
+
 int32_t filter_list_around(AgentFilter *filter, Vec2 center, float radius, int32_t *out_slots)
 {
-    filter->box = box_common(filter->box, box_around(center, radius));
+    filter_keep_near(filter, center);
+    filter->box = box_common(filter->box, box_around(point_for(filter, center), radius));
     if (filter->within.type == PLACE_NONE) {
-        filter->within = (Place){PLACE_POINT, .point = center};
+        filter->within = (Place){PLACE_POINT, .point = point_for(filter, center)};
         filter->radius = radius;
     }
-    return keep_in_sight(filter->crowd, center, filter->box, out_slots, filter_list(filter, out_slots));
+    const Box box = filter->crowd->floors ? box_around(center, radius) : filter->box;
+    int32_t count = filter_list(filter, out_slots);
+    for (int32_t i = count - 1; filter->crowd->floors && i >= 0; i--)
+        if (!floors_on_one_surface(filter->crowd->floors, center, crowd_position(filter->crowd, out_slots[i])))
+            out_slots[i] = out_slots[--count];
+    return keep_in_sight(filter->crowd, center, box, out_slots, count);
 }
 
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots)
@@ -331,12 +429,15 @@ float density_around(const Crowd *crowd, Vec2 point)
     return (float)heads.count / (PI * DENSITY_REACH * DENSITY_REACH);
 }
 
-static ThrongAgentId nearest_of(const Crowd *crowd, Vec2 from, const int32_t *slots, int32_t count, float *out_distance)
+static ThrongAgentId nearest_of(const Crowd *crowd, Location from, const int32_t *slots, int32_t count,
+                                float *out_distance)
 {
     ThrongAgentId nearest = 0;
     *out_distance = INFINITY;
     for (int32_t i = 0; i < count; i++) {
-        const float distance = vec_distance(crowd_position(crowd, slots[i]), from);
+        const Location at =
+            crowd->floors ? crowd_location(crowd, slots[i]) : (Location){.real = crowd_position(crowd, slots[i])};
+        const float distance = sqrtf(vec_distance_squared(at.real, from.real) + (at.z - from.z) * (at.z - from.z));
         const ThrongAgentId id = crowd_id(crowd, slots[i]);
         if (distance < *out_distance || (distance == *out_distance && id < nearest)) nearest = id;
         *out_distance = min_float(distance, *out_distance);
@@ -346,8 +447,11 @@ static ThrongAgentId nearest_of(const Crowd *crowd, Vec2 from, const int32_t *sl
 
 ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, float *out_distance)
 {
+    const Location location = floors_locate(filter->crowd->floors, from);
+    if (filter->in_plane) return nearest_of(filter->crowd, location, slots, filter_list(filter, slots), out_distance);
+    from = location.real;
     const Box whole = filter->box;
-    const Box all = box_common(whole, level_bounds(filter->crowd->level));
+    const Box all = box_common(whole, crowd_bounds(filter->crowd));
     if (filter->within.type == PLACE_NONE) {
         filter->within = (Place){PLACE_POINT, .point = from};
         filter->radius = INFINITY;
@@ -360,7 +464,7 @@ ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, flo
         if (is_centred) filter->radius = min_float(radius, 1.5F * (float)reach); /* which takes in the box's corners */
         const bool is_empty = filter->box.low.x > filter->box.high.x || filter->box.low.y > filter->box.high.y;
         const int32_t count = is_empty ? 0 : filter_list(filter, slots);
-        const ThrongAgentId nearest = nearest_of(filter->crowd, from, slots, count, out_distance);
+        const ThrongAgentId nearest = nearest_of(filter->crowd, location, slots, count, out_distance);
         if (*out_distance <= (float)reach || (box_contains(near, all.low) && box_contains(near, all.high)))
             return nearest;
     }

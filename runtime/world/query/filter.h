@@ -12,6 +12,11 @@ typedef struct AgentFilter {
     const Region *region;
     float radius;
     Box box; /* bounds the positions that can match */
+    /* With floors, those three are real, unless `within` is a name or lies on a floor of its own. */
+    bool in_plane;
+    int32_t surface; /* that all who match are on, or NO_SURFACE for any */
+    float height;    /* unless it is NaN, they may also be past one of its seams, at about this height */
+    Vec2 shift;      /* that a position has had added */
     Vec2 seen;
     float least_cosine; /* of the angle between an agent's heading and the way to what it sees; -1 for any */
     ColumnAmount below[THRONG_MAX_COLUMNS], above[THRONG_MAX_COLUMNS]; /* as many as the def says */
@@ -22,6 +27,9 @@ typedef ARRAY(int32_t) SlotList;
 /* NULL matches everybody. A filter that has been read needs a release. */
 ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, AgentFilter *filter);
 static inline void filter_release(AgentFilter *filter) { region_release(filter->within.region); }
+
+/* Unless it says a floor already, narrows it to the one that a point of the plane is on. */
+void filter_keep_near(AgentFilter *filter, Vec2 point);
 
 bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position);
 /* Returns how many match. `out_slots` has room for one more than the population, and gets their slots in no particular

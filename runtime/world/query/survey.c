@@ -76,9 +76,11 @@ ThrongReading survey_agent(const Activities *activities, int32_t slot)
     const ThrongPurpose purpose = purpose_of(activities, agent);
     Vec2 target = at;
     const bool has_target = find_target(crowd, agent, purpose, at, &target);
+    const Vec2 real = floors_real_position(crowd->floors, at);
+    target = floors_real_position(crowd->floors, target);
     ThrongReading reading = {
-        .x = units_x_out(units, at.x),
-        .y = units_y_out(units, at.y),
+        .x = units_x_out(units, real.x),
+        .y = units_y_out(units, real.y),
         .target_x = units_x_out(units, target.x),
         .target_y = units_y_out(units, target.y),
         .vx = (float)units_length_out(units, velocity.x),
@@ -121,6 +123,7 @@ ThrongSpawnerInfo survey_spawner(const Population *population, const Spawner *sp
     const Region *region = place_region(crowd->things, place);
     Vec2 middle = place->point;
     if (region) middle = region_nearest(region, box_center(region_bounds(region)));
+    middle = floors_real_position(crowd->floors, middle);
     const int32_t alive = population_spawned(population, spawner->name);
     return (ThrongSpawnerInfo){
         .population = alive,

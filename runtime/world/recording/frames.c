@@ -31,7 +31,7 @@ FrameSample sample_of(const ThrongInstance *instance, int32_t kind)
                      .generation = (int32_t)(id >> (uint32_t)SAMPLE_SLOT_BITS),
                      .kind = kind,
                      .radius = clamp_int(in_steps(instance->radius, MILLIMETRES), 1, MOST_RADIUS),
-                     .tint = (int32_t)instance->tint | (instance->tinted ? TINT_SET : 0),
+                     .tint = (int32_t)instance->tint | (instance->flags & THRONG_INSTANCE_TINTED ? TINT_SET : 0),
                      .variant = instance->variant,
                      .accessory = instance->accessory,
                      .tier = instance->tier},

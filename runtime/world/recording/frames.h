@@ -28,7 +28,7 @@ typedef struct SampleIdentity {
     int32_t slot, generation;
     int32_t kind;   /* 0 for a body, 1 for the default kind, then the recording's kinds in order */
     int32_t radius; /* mm */
-    int32_t tint;   /* 0xRRGGBB, plus TINT_SET for an instance that is `tinted` */
+    int32_t tint;   /* 0xRRGGBB, plus TINT_SET for an instance that is tinted */
     uint8_t variant, accessory, tier, padding;
 } SampleIdentity;
 

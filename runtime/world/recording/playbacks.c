@@ -151,7 +151,7 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
         .radius = (float)units_length_out(units, radius),
         .phase = phase_between(from, to, share),
         .tint = (uint32_t)identity->tint & 0xFFFFFFU,
-        .tinted = identity->tint >= TINT_SET,
+        .flags = identity->tint >= TINT_SET ? THRONG_INSTANCE_TINTED : 0,
         .kind = playback->kinds[identity->kind],
         .variant = identity->variant,
         .accessory = identity->accessory,

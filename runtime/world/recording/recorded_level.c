@@ -25,7 +25,7 @@ static bool is_open_door(const Thing *thing)
 static void put_thing(ChunkWriter *writer, const Thing *thing)
 {
     int32_t count;
-    const ThrongShape *shapes = region_shapes(thing->region, &count);
+    const ThrongShape *shapes = region_shapes(thing_real_region(thing), &count);
     put_varint(writer, thing->type);
     put_text(writer, name_text(thing->name));
     put_varint(writer, is_open_door(thing));

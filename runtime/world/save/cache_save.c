@@ -4,10 +4,11 @@
 #include "crowd/tiers/tiers_save.h"
 #include "motion/orders/orders_save.h"
 #include "motion/steering/steering_save.h"
+#include "world/save/floors_save.h"
 #include "world/scene/things_save.h"
 
 /* Raise it when the cache's tags or their meanings change between two releases. */
-enum { CACHE_REVISION = 6 };
+enum { CACHE_REVISION = 7 };
 
 static uint64_t own_stamp(void)
 {
@@ -39,6 +40,7 @@ static void archive_contents(Archive *archive, ThrongWorld *world, const LoadedS
     if (archive_loaded(archive)) archive_have(archive, world_open_level(world, state->bounds));
     if (!archive_ok(archive)) return;
     things_archive_handles(archive, &world->editor);
+    floors_archive_handles(archive, crowd);
     loaded->fields = fields_archive(archive, world->fields);
     loaded->routes = routes_archive(archive, world->routes);
     orders_archive(archive, &world->orders, loaded->routes);

@@ -5,7 +5,7 @@
 /* Texts are saved as names. */
 typedef struct SavedEvent {
     ThrongEvent event;
-    const Name *name, *kind;
+    const Name *name, *kind, *floor;
     const NameList *tags;
 } SavedEvent;
 
@@ -17,6 +17,7 @@ static const Saved EVENT[] = {
     SAVED(SavedEvent, event.y),
     SAVED_REFERENCE(SavedEvent, name, CATALOG_NAMES),
     SAVED_REFERENCE(SavedEvent, kind, CATALOG_NAMES),
+    SAVED_REFERENCE(SavedEvent, floor, CATALOG_NAMES),
     SAVED_REFERENCE(SavedEvent, tags, CATALOG_LISTS),
 };
 
@@ -58,7 +59,7 @@ static void archive_events(Archive *archive, ThrongWorld *world)
     for (int32_t i = 0; saved && !archive->loading && i < count; i++) {
         const ThrongEvent *event = waiting_event(world, i);
         saved[i] = (SavedEvent){*event, name_for(archive, names, event->name), name_for(archive, names, event->kind),
-                                names_add_list(names, event->tags)};
+                                name_for(archive, names, event->floor), names_add_list(names, event->tags)};
         archive_have(archive, saved[i].tags != NULL);
     }
     ARCHIVE_RECORDS(archive, saved, count, EVENT);
@@ -67,6 +68,7 @@ static void archive_events(Archive *archive, ThrongWorld *world)
         ThrongEvent event = saved[i].event;
         event.name = name_text(saved[i].name);
         event.kind = name_text(saved[i].kind);
+        event.floor = name_text(saved[i].floor);
         event.tags = saved[i].tags ? saved[i].tags->texts : NULL;
         archive_have(archive, ARRAY_PUSH(archive->memory, *events, event));
     }

@@ -5,6 +5,7 @@
 #include "world/save/cache_save.h"
 #include "world/save/format1.h"
 #include "world/save/snapshot_frame.h"
+#include "world/scene/read_floors.h"
 #include "world/step/tick.h"
 
 /* ---- Saving and hashing ---- */
@@ -19,7 +20,8 @@ static void write_world(Archive *archive, ThrongWorld *world)
 
 ThrongStatus snapshot_save(ThrongWorld *world, const void *extra, size_t extra_size)
 {
-    if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE) || !fields_note_save(world->fields)) return FAIL_MEMORY(&world->error);
+    if (!ARRAY_RESERVE(&world->memory, world->snapshot, FRAME_SIZE) || !fields_note_save(world->fields))
+        return FAIL_MEMORY(&world->error);
     fields_prune_history(world->fields, routes_oldest_version(world->routes));
     world->snapshot.count = FRAME_SIZE;
     Archive archive = {.memory = &world->memory, .error = &world->error, .out = &world->snapshot};
@@ -82,6 +84,7 @@ static void swap_states(ThrongWorld *world, ThrongWorld *other)
     SWAP(steering);
     SWAP(activities);
     SWAP(population);
+    SWAP(links);
     SWAP(declarations);
     SWAP(squads);
     SWAP(budget);
@@ -116,6 +119,9 @@ static uint64_t scenery_hash(const ThrongWorld *world)
 {
     const Box box = level_bounds(world->level);
     uint64_t hash = hash_double(hash_double(hash_double(hash_double(0, box.low.x), box.low.y), box.high.x), box.high.y);
+    const Floors *floors = world->crowd.floors;
+    hash = hash_mix(hash, floors_hash(floors));
+    for (int32_t i = 0; floors && i < floors->links.count; i++) hash = hash_mix(hash, floors->links.items[i].open);
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < world->things.lists[type].count; i++) {
             const Thing *thing = world->things.lists[type].items[i];

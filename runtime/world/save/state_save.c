@@ -8,6 +8,7 @@
 #include "motion/orders/orders_save.h"
 #include "motion/reservations/reservations_save.h"
 #include "world/save/events_save.h"
+#include "world/save/floors_save.h"
 #include "world/scene/things_save.h"
 #include "world/scene/traits_save.h"
 
@@ -65,7 +66,8 @@ void state_archive_scene(Archive *archive, ThrongWorld *world, LoadedState *load
     }
     if (!archive_ok(archive)) return;
     if (!archive->hashing) profiles_archive(archive, &world->reader); /* a reference to one hashes its traits */
-    things_archive(archive, &world->editor);
+    floors_archive(archive, &world->crowd, bounds);
+    if (archive_ok(archive)) things_archive(archive, &world->editor);
     if (archive->loading) archive_catalog(archive, world, CATALOG_TARGETS);
 }
 

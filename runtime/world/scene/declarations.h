@@ -13,6 +13,7 @@ typedef struct Declarations {
     ARRAY(Declaration) by_name;
     uint32_t staging;                      /* the number of the apply that is being checked, or 0 */
     const NamedColumnList *staged_columns; /* of that apply; NULL outside one */
+    const Floors *staged_floors;           /* of that apply; NULL if its level is flat */
 } Declarations;
 
 static inline uint64_t declared_hash(const Declarations *declarations, const Name *name, ThrongThing type)

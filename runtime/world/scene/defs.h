@@ -19,6 +19,9 @@ typedef struct DefaultDefs {
     ThrongPathQueryDef path_query;
     ThrongTiersDef tiers;
     ThrongDistrictDef district;
+    ThrongFloorDef floor;
+    ThrongSeamDef seam;
+    ThrongLinkDef link;
     ThrongFormationDef formation;
     ThrongSquadDef squad;
     ThrongSquadOrderDef squad_order;

@@ -95,10 +95,16 @@ static ThrongStatus read_parameters(const Reader *reader, const ThrongBehaviorDe
     return THRONG_OK;
 }
 
-/* Afterwards `given` points to nothing of the host's. */
+/* Afterwards `given` points to nothing of the host's, and lies in the plane. */
 static ThrongStatus keep_place(const Reader *reader, const char *key, ThrongPlace *given, Place *out_place)
 {
     TRY(read_place(reader, key, given, out_place));
+    if (place_says_floor(given))
+        *given =
+            (ThrongPlace){out_place->region ? THRONG_PLACE_SHAPES : THRONG_PLACE_POINT, .x = given->x, .y = given->y};
+    if (given->type == THRONG_PLACE_POINT && reader_floors(reader))
+        *given =
+            point_place(units_x_out(reader->units, out_place->point.x), units_y_out(reader->units, out_place->point.y));
     given->name = name_text(out_place->name);
     given->shapes = out_place->region ? region_shapes(out_place->region, &given->shape_count) : NULL;
     return THRONG_OK;
@@ -117,7 +123,7 @@ static ThrongStatus read_path(SteeringBuilder *builder, ThrongBehaviorDef *def, 
         return FAIL(reader->error, THRONG_ERROR_INVALID, "points: give two or more, or else name a path as the target");
     Vec2 point;
     for (size_t i = 0; i < (size_t)def->point_count; i++)
-        TRY(read_point(reader, "points", def->points[2 * i], def->points[2 * i + 1], &point));
+        TRY(read_real_point(reader, "points", def->points[2 * i], def->points[2 * i + 1], &point));
     def->points = named ? NULL : memcpy(builder->points, def->points, (size_t)def->point_count * 2 * sizeof(double));
     behavior->points = def->points;
     behavior->point_count = def->point_count;

@@ -1,6 +1,7 @@
 #include "world/scene/read_thing.h"
 
 #include "behavior/population/spawner.h"
+#include "crowd/floors/floor_walls.h"
 #include "level/walls/gates.h"
 #include "world/scene/defs.h"
 #include "world/scene/read_traits.h"
@@ -89,6 +90,17 @@ static ThrongStatus read_area(const Reader *reader, const ThrongAreaDef *def, Th
     TRY(read_region(reader, def->shapes, def->shape_count, thing));
     thing->cost = (float)def->cost;
     thing->hash = hash_double(thing->hash, def->cost);
+    TRY(check_number(reader->error, "speed", def->speed, 0.05, MOST_GROUND_PACE));
+    AreaEffects *effects = &thing->effects;
+    effects->speed = (float)def->speed;
+    TRY(check_number(reader->error, "direction", def->direction_x, -1e12, 1e12));
+    TRY(check_number(reader->error, "direction", def->direction_y, -1e12, 1e12));
+    effects->direction = vec_unit(vec((float)def->direction_x, (float)def->direction_y));
+    TRY(read_length(reader, "carry", def->carry_x, -MOST_CARRY, MOST_CARRY, &effects->carry.x));
+    TRY(read_length(reader, "carry", def->carry_y, -MOST_CARRY, MOST_CARRY, &effects->carry.y));
+    const float numbers[] = {effects->speed, effects->direction.x, effects->direction.y, effects->carry.x,
+                             effects->carry.y};
+    if (area_has_effects(effects)) thing->hash = hash_floats(thing->hash, numbers, COUNT_OF(numbers));
     return THRONG_OK;
 }
 
@@ -115,7 +127,7 @@ static ThrongStatus read_queue(const Reader *reader, const ThrongShape *queue, G
 {
     for (const double *xy = queue->points; xy < queue->points + 2 * (size_t)queue->point_count; xy += 2) {
         Vec2 point;
-        TRY(read_point(reader, "queue", xy[0], xy[1], &point));
+        TRY(read_real_point(reader, "queue", xy[0], xy[1], &point));
         const float step = rules->point_count ? vec_distance(point, rules->points[rules->point_count - 1]) : 0;
         if (rules->point_count && step < 1e-3F) continue;
         rules->length += step;
@@ -138,7 +150,7 @@ static ThrongStatus read_spots(const Reader *reader, const ThrongGoalDef *def, T
     for (int32_t i = 0; i < def->spot_count; i++) {
         const double *given = def->spots + 3 * (size_t)i;
         GoalSpot *spot = &rules->spots[i];
-        TRY(read_point(reader, "spots", given[0], given[1], &spot->at));
+        TRY(read_real_point(reader, "spots", given[0], given[1], &spot->at));
         if (!isnan(given[2])) spot->facing = vec_from_angle(angle_wrap((float)given[2]));
         const double numbers[] = {spot->at.x, spot->at.y, spot->facing.x, spot->facing.y};
         for (int32_t n = 0; n < COUNT_OF(numbers); n++) thing->hash = hash_double(thing->hash, numbers[n]);
@@ -294,9 +306,12 @@ static ThrongStatus read_spawner(const Reader *reader, const ThrongSpawnerDef *d
     };
     if (def->kind) TRY(read_name(reader, "kind", def->kind, THRONG_THING_KIND, &spawner->kind));
     if (def->district) TRY(read_name(reader, "district", def->district, THRONG_THING_DISTRICT, &spawner->district));
-    TRY(read_place(reader, "at", &def->at, &spawner->at));
-    TRY(read_place(reader, "enter", &def->enter, &spawner->enter));
-    TRY(read_place(reader, "goal", &def->goal, &spawner->goal));
+    Reader on_floor;
+    TRY(reader_on_floor(reader, def->floor, &on_floor));
+    TRY(read_place(&on_floor, "at", &def->at, &spawner->at));
+    TRY(read_place(&on_floor, "enter", &def->enter, &spawner->enter));
+    on_floor = reader_for_newcomers(&on_floor, &spawner->at);
+    TRY(read_place(&on_floor, "goal", &def->goal, &spawner->goal));
 
     const uint64_t parts[] = {place_hash(&spawner->at),
                               place_hash(&spawner->enter),
@@ -349,6 +364,66 @@ static ThrongStatus fill_thing(const Reader *reader, const AnyDef *def, Thing *t
     }
 }
 
+ThrongStatus thing_fit_region(const Floors *floors, int32_t surface, const Thing *thing, Error *error,
+                              Region **out_region)
+{
+    Region *real = thing_real_region(thing);
+    if (!floors) return *out_region = region_retain(real), THRONG_OK;
+    if (thing->type == THRONG_THING_PATH)
+        return region_move(floors, real, floors_surface(floors, surface)->slot.shift, error, out_region);
+    return surface_fit_region(floors, surface, real, thing->type == THRONG_THING_OBSTACLE ? FIT_WALL : FIT_GROUND,
+                              error, out_region);
+}
+
+void thing_set_region(Thing *thing, Region *region)
+{
+    Region *real = region_retain(thing_real_region(thing));
+    region_release(thing->real);
+    region_release(thing->region);
+    thing->region = region;
+    thing->real = real == region ? NULL : real;
+    if (!thing->real) region_release(real);
+}
+
+void thing_set_shift(Thing *thing, Vec2 shift)
+{
+    GoalRules *rules = thing->rules;
+    const Vec2 more = vec_sub(shift, thing->shift);
+    thing->shift = shift;
+    for (int32_t i = 0; rules && i < rules->point_count; i++) rules->points[i] = vec_add(rules->points[i], more);
+    for (int32_t i = 0; rules && i < rules->spot_count; i++) rules->spots[i].at = vec_add(rules->spots[i].at, more);
+}
+
+static ThrongFloorRef floor_of(const AnyDef *def, ThrongThing type)
+{
+    switch (type) {
+    case THRONG_THING_OBSTACLE: return def->obstacle.floor;
+    case THRONG_THING_AREA: return def->area.floor;
+    case THRONG_THING_GOAL: return def->goal.floor;
+    case THRONG_THING_PATH: return def->path.floor;
+    default: return def->district.floor;
+    }
+}
+
+/* Its hash stays that of its def, wherever the floor lies in the plane. */
+static ThrongStatus put_on_floor(const Reader *reader, const AnyDef *def, Thing *thing)
+{
+    const Floors *floors = reader_floors(reader);
+    Reader on_floor;
+    TRY(reader_on_floor(reader, floor_of(def, thing->type), &on_floor));
+    if (!floors) return THRONG_OK;
+    const int32_t surface = reader_surface(&on_floor, region_middle(thing->region));
+    if (surface != GROUND_FLOOR) {
+        thing->floor = floors_surface(floors, surface)->name;
+        thing->hash = hash_mix(thing->hash, thing->floor->hash);
+    }
+    Region *region;
+    TRY(thing_fit_region(floors, surface, thing, reader->error, &region));
+    thing_set_region(thing, region);
+    thing_set_shift(thing, floors_surface(floors, surface)->slot.shift);
+    return THRONG_OK;
+}
+
 ThrongStatus thing_read(const Reader *reader, ThrongThing type, const void *defs, int32_t index, Thing **out_thing)
 {
     AnyDef def;
@@ -359,7 +434,8 @@ ThrongStatus thing_read(const Reader *reader, ThrongThing type, const void *defs
     if (!thing) return FAIL_MEMORY(reader->error);
     *thing = (Thing){.type = type, .name = name, .handle = -1};
 
-    const ThrongStatus status = fill_thing(reader, &def, thing);
+    ThrongStatus status = fill_thing(reader, &def, thing);
+    if (status == THRONG_OK && thing->region) status = put_on_floor(reader, &def, thing);
     if (status == THRONG_OK) {
         *out_thing = thing;
         return status;
@@ -380,6 +456,7 @@ void thing_free(Thing *thing, Memory *memory)
         region_release(thing->spawner->goal.region);
     }
     region_release(thing->region);
+    region_release(thing->real);
     memory_free(memory, thing->traits);
     memory_free(memory, thing->spawner);
     memory_free(memory, thing->district);

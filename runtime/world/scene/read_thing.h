@@ -14,4 +14,12 @@ ThrongStatus thing_read(const Reader *reader, ThrongThing type, const void *defs
 /* Leaves the level alone. NULL is fine. */
 void thing_free(Thing *thing, Memory *memory);
 
+/* Where its real region lies on that surface. The floors may be NULL. */
+ThrongStatus thing_fit_region(const Floors *floors, int32_t surface, const Thing *thing, Error *error,
+                              Region **out_region);
+/* Takes over the reference to such a region. */
+void thing_set_region(Thing *thing, Region *region);
+/* Moves its queue and its spots to a floor that has that shift. */
+void thing_set_shift(Thing *thing, Vec2 shift);
+
 #endif

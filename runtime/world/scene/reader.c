@@ -1,5 +1,6 @@
 #include "world/scene/reader.h"
 
+#include "crowd/floors/floor_walls.h"
 #include "crowd/tiers/tiers.h"
 
 static const double FARTHEST = 1e7; /* m from the level's centre */
@@ -29,7 +30,7 @@ ThrongStatus read_length(const Reader *reader, const char *key, double value, do
     return THRONG_OK;
 }
 
-ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
+ThrongStatus read_real_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
 {
     const Units *units = reader->units;
     if (!isfinite(x) || !isfinite(y))
@@ -41,19 +42,101 @@ ThrongStatus read_point(const Reader *reader, const char *key, double x, double 
     return THRONG_OK;
 }
 
-ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point)
+/* ---- Floors ---- */
+
+Reader reader_beside(const Reader *reader, Vec2 point)
 {
-    const Units *units = reader->units;
-    if (box_contains(level_bounds(reader->crowd->level), point)) return THRONG_OK;
-    return FAIL(reader->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is off the map", key, units_x_out(units, point.x),
-                units_y_out(units, point.y));
+    Reader beside = *reader;
+    if (!reader_floors(reader)) return beside;
+    const Location location = floors_locate(reader_floors(reader), point);
+    beside.exactly = beside.by_height = false;
+    beside.surface = location.surface;
+    beside.height = location.z;
+    beside.has_height = true;
+    return beside;
 }
 
-ThrongStatus read_point_on_map(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
+Reader reader_for_newcomers(const Reader *reader, const Place *at)
 {
-    TRY(read_point(reader, key, x, y, out_point));
-    return check_on_map(reader, key, *out_point);
+    /* The things of a scene that is being checked are not in the world yet. */
+    if (at->type == PLACE_NAME && reader->declarations->staging) return *reader;
+    const Region *region = place_region(reader->things, at);
+    return reader_beside(reader, region && reader_floors(reader) ? region_middle(region) : at->point);
 }
+
+ThrongStatus read_surface(const Reader *reader, const char *text, int32_t *out_surface)
+{
+    const Name *name = names_find(reader->names, text);
+    *out_surface = strcmp(text, "ground") == 0 ? GROUND_FLOOR : floors_surface_named(reader_floors(reader), name);
+    if (*out_surface != NO_SURFACE) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_UNKNOWN_NAME, "floor: no floor is named '%s'", text);
+}
+
+Link *find_link(const Reader *reader, const char *text)
+{
+    const int32_t surface =
+        text ? floors_surface_named(reader->crowd->floors, names_find(reader->names, text)) : NO_SURFACE;
+    return surface == NO_SURFACE ? NULL : surface_link(reader->crowd->floors, surface);
+}
+
+ThrongStatus reader_on_floor(const Reader *reader, ThrongFloorRef floor, Reader *out_reader)
+{
+    *out_reader = *reader;
+    if (!floor.name && !floor.by_z) return THRONG_OK;
+    out_reader->exactly = floor.name != NULL;
+    out_reader->by_height = !floor.name;
+    if (!floor.name) return read_length(reader, "z", floor.z, -FARTHEST, FARTHEST, &out_reader->height);
+    TRY(read_surface(reader, floor.name, &out_reader->surface));
+    if (!reader_floors(reader) || surface_is_ground(reader_floors(reader), out_reader->surface)) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "floor: nothing can be put on the link '%s'", floor.name);
+}
+
+int32_t reader_surface(const Reader *reader, Vec2 real)
+{
+    const Floors *floors = reader_floors(reader);
+    if (!floors || reader->exactly) return reader->surface;
+    if (reader->by_height) return floors_surface_near(floors, real, reader->height, true);
+    return floors_surface_under(floors, reader->surface, real, reader->has_height ? reader->height : NAN);
+}
+
+/* What a snapshot holds lies in the plane already. */
+static const Floors *floors_to_put_on(const Reader *reader) { return reader->restoring ? NULL : reader_floors(reader); }
+
+ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
+{
+    const Floors *floors = floors_to_put_on(reader);
+    TRY(read_real_point(reader, key, x, y, out_point));
+    if (floors) *out_point = surface_point(floors, reader_surface(reader, *out_point), *out_point);
+    return THRONG_OK;
+}
+
+static ThrongStatus read_shapes(const Reader *reader, const ThrongPlace *given, Region **out_region)
+{
+    const Floors *floors = floors_to_put_on(reader);
+    Region *real;
+    TRY(region_create(reader->memory, reader->units, given->shapes, given->shape_count, reader->error, &real));
+    if (!floors) return *out_region = real, THRONG_OK;
+    const int32_t surface = reader_surface(reader, region_middle(real));
+    const ThrongStatus status = surface_fit_region(
+        floors, surface, real, given->type == THRONG_PLACE_PATH ? FIT_WHOLE : FIT_GROUND, reader->error, out_region);
+    region_release(real);
+    return status;
+}
+
+static ThrongStatus check_real_on_map(const Reader *reader, const char *key, Vec2 real)
+{
+    const Units *units = reader->units;
+    if (box_contains(crowd_bounds(reader->crowd), real)) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_NO_ROOM, "%s: %g, %g is off the map", key, units_x_out(units, real.x),
+                units_y_out(units, real.y));
+}
+
+ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point)
+{
+    return check_real_on_map(reader, key, floors_real_position(reader->crowd->floors, point));
+}
+
+/* ---- Counts, names and places ---- */
 
 ThrongStatus check_count(const Reader *reader, const char *key, int32_t count, const void *items)
 {
@@ -106,8 +189,15 @@ ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace
 {
     *out_place = (Place){.type = PLACE_NONE};
     int32_t slot;
+    Reader on_floor;
+    if (place_says_floor(given)) {
+        TRY_UNDER(reader->error, reader_on_floor(reader, (ThrongFloorRef){given->name, given->z, true}, &on_floor),
+                  "%s.", key);
+        reader = &on_floor;
+    }
     switch (given->type) {
     case THRONG_PLACE_NONE: return THRONG_OK;
+    case THRONG_PLACE_FLOOR_POINT:
     case THRONG_PLACE_POINT:
         out_place->type = PLACE_POINT;
         return read_point(reader, key, given->x, given->y, &out_place->point);
@@ -117,12 +207,10 @@ ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace
         if (given->shape_count != 1 || !given->shapes || given->shapes->type != THRONG_SHAPE_LINE)
             return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: a path must be a name or one line", key);
         /* fall through */
+    case THRONG_PLACE_FLOOR_SHAPES:
     case THRONG_PLACE_SHAPES:
-        if (given->type == THRONG_PLACE_SHAPES) out_place->type = PLACE_REGION;
-        TRY_UNDER(reader->error,
-                  region_create(reader->memory, reader->units, given->shapes, given->shape_count, reader->error,
-                                &out_place->region),
-                  "%s.", key);
+        if (given->type != THRONG_PLACE_PATH) out_place->type = PLACE_REGION;
+        TRY_UNDER(reader->error, read_shapes(reader, given, &out_place->region), "%s.", key);
         return THRONG_OK;
     case THRONG_PLACE_NAME:
         out_place->type = PLACE_NAME;
@@ -141,6 +229,12 @@ ThrongStatus read_point_or_agent(const Reader *reader, const char *key, const Th
 {
     *out_slot = 0;
     if (given->type == THRONG_PLACE_POINT) return read_point(reader, key, given->x, given->y, out_point);
+    if (given->type == THRONG_PLACE_FLOOR_POINT) {
+        Place place;
+        TRY(read_place(reader, key, given, &place));
+        *out_point = place.point;
+        return THRONG_OK;
+    }
     if (given->type != THRONG_PLACE_AGENT)
         return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: must be a point or an agent", key);
     TRY_UNDER(reader->error, read_agent_id(reader, given->agent, out_slot), "%s: ", key);

@@ -15,6 +15,10 @@ typedef struct Reader {
     const Declarations *declarations;
     const Crowd *crowd; /* for agents' ids and positions, and the level's bounds */
     bool restoring;     /* a snapshot may name things and agents that were gone when it was saved */
+    /* Where places go that say no floor; see floors_surface_under. With `exactly`, on that very surface. */
+    int32_t surface;
+    float height;
+    bool has_height, by_height, exactly;
 } Reader;
 
 /* Like TRY, and on failure puts a key's path before the message. */
@@ -27,9 +31,27 @@ typedef struct Reader {
 /* The limits are in metres, and the message speaks in the scene's unit. */
 ThrongStatus read_length(const Reader *reader, const char *key, double value, double low, double high,
                          float *out_metres);
-/* It may lie off the map. */
+/* Those that the level has, or will have once the scene that is being checked has been applied. NULL if it is flat. */
+static inline const Floors *reader_floors(const Reader *reader)
+{
+    return reader->declarations->staging ? reader->declarations->staged_floors : reader->crowd->floors;
+}
+
+/* Copies that put places on another floor: that of a point of the plane, or the one that the host has said. */
+Reader reader_beside(const Reader *reader, Vec2 point);
+ThrongStatus reader_on_floor(const Reader *reader, ThrongFloorRef floor, Reader *out_reader);
+/* For the order of those who appear at that place. */
+Reader reader_for_newcomers(const Reader *reader, const Place *at);
+/* The surface that it would put a real point on. */
+int32_t reader_surface(const Reader *reader, Vec2 real);
+/* A floor or any link. On a flat level "ground" is surface 0. */
+ThrongStatus read_surface(const Reader *reader, const char *text, int32_t *out_surface);
+/* NULL for none. */
+Link *find_link(const Reader *reader, const char *text);
+
+/* They may lie off the map. The first is not put on any floor. */
+ThrongStatus read_real_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
 ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
-ThrongStatus read_point_on_map(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
 ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point);
 ThrongStatus check_count(const Reader *reader, const char *key, int32_t count, const void *items);
 ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high);
@@ -41,6 +63,13 @@ ThrongStatus read_names(const Reader *reader, const char *key, const char *const
                         const NameList **out_list);
 /* NULL is the default kind. */
 ThrongStatus read_kind(const Reader *reader, const char *text, Kind **out_kind);
+
+static inline bool place_says_floor(const ThrongPlace *place)
+{
+    return place->type == THRONG_PLACE_FLOOR_POINT || place->type == THRONG_PLACE_FLOOR_SHAPES;
+}
+
+static inline ThrongPlace point_place(double x, double y) { return (ThrongPlace){THRONG_PLACE_POINT, .x = x, .y = y}; }
 
 /* The caller releases the place's region. */
 ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace *given, Place *out_place);

@@ -16,7 +16,11 @@ void renaming_inherit(const Renaming *renaming, Thing *thing)
     /* The level knows an area by its name, so one that a call has changed cannot simply be kept. */
     if (thing->type != THRONG_THING_AREA || old->from_scene || !rename->unedited) return;
     region_release(thing->region);
+    region_release(thing->real);
     thing->region = region_retain(old->region);
+    thing->real = old->real ? region_retain(old->real) : NULL;
+    thing->floor = old->floor;
+    thing->effects = old->effects;
     thing->cost = old->cost;
 }
 

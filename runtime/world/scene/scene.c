@@ -4,8 +4,10 @@
 #include "crowd/store/named_columns.h"
 #include "level/walls/index_cost.h"
 #include "world/scene/defs.h"
+#include "world/scene/floor_edits.h"
 #include "world/scene/formations.h"
 #include "world/scene/read_columns.h"
+#include "world/scene/read_floors.h"
 #include "world/scene/read_thing.h"
 #include "world/scene/reader.h"
 #include "world/scene/renaming.h"
@@ -15,7 +17,8 @@
 typedef struct SceneApply {
     SceneEditor *editor;
     ThrongSceneDef scene;
-    Box bounds;
+    Box bounds; /* of the scene, and once its floors are laid out of their plane */
+    FloorsChange floors;
     uint64_t old_changes;     /* of the level, before this scene */
     IndexCost index_costs[2]; /* obstacles are indexed within the old bounds, and then within the new if those differ */
     int32_t index_cost_count;
@@ -96,16 +99,11 @@ static ThrongStatus index_unnamed(SceneApply *apply)
     return THRONG_OK;
 }
 
-static bool same_box(Box a, Box b)
-{
-    return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
-}
-
 static ThrongStatus measure_index_costs(SceneApply *apply)
 {
     const Level *level = apply->editor->level;
     apply->index_costs[apply->index_cost_count++] = index_cost_of_level(level);
-    if (same_box(level_bounds(level), apply->bounds)) return THRONG_OK;
+    if (box_equal(level_bounds(level), apply->bounds)) return THRONG_OK;
     apply->index_costs[apply->index_cost_count++] = index_cost_within(level, apply->bounds);
     TRY_UNDER(apply->editor->reader->error, index_cost_check(&apply->index_costs[1], apply->editor->reader->error),
               "size: ");
@@ -135,17 +133,6 @@ static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t inde
     return listed ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
 
-static bool stage_bounds(SceneEditor *editor, Box bounds)
-{
-    Crowd *crowd = editor->crowd;
-    const Box old = level_bounds(crowd->level);
-    if (same_box(old, bounds)) return true;
-    if (!crowd_cover(crowd, bounds)) return false;
-    if (level_set_bounds(editor->level, bounds)) return true;
-    crowd_cover(crowd, old); /* cannot fail: the grid covered these before */
-    return false;
-}
-
 static ThrongStatus stage_renames(SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
@@ -156,9 +143,22 @@ static ThrongStatus stage_renames(SceneApply *apply)
     return renaming_stage(&apply->renaming);
 }
 
+/* They come first, as things lie on them. */
+static ThrongStatus read_floors(SceneApply *apply)
+{
+    Floors *floors;
+    TRY(floors_read_scene(apply->editor->reader, &apply->scene, apply->bounds, &floors));
+    apply->hash += floors_hash(floors);
+    TRY(floors_begin(&apply->floors, apply->editor, floors));
+    apply->editor->declarations->staged_floors = floors = floors_to_come(&apply->floors);
+    if (floors) apply->bounds = floors->plane;
+    return THRONG_OK;
+}
+
 static ThrongStatus stage(SceneApply *apply)
 {
     SceneEditor *editor = apply->editor;
+    TRY(read_floors(apply));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) TRY(stage_names(apply, type));
     TRY_UNDER(editor->reader->error, tier_rules_read(editor->reader, apply->scene.tiers, &apply->tiers), "tiers.");
     TRY(formations_stage(editor->reader, editor->squads, &apply->scene, &apply->formations));
@@ -168,9 +168,10 @@ static ThrongStatus stage(SceneApply *apply)
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
     TRY(stage_renames(apply));
+    TRY(floors_stage(&apply->floors));
     if (!index_cost_reserve(editor->level, &apply->index_costs[0])) return FAIL_MEMORY(editor->reader->error);
     for (int32_t i = 0; i < apply->changed.count; i++) TRY(thing_stage(editor, apply->changed.items[i]));
-    return stage_bounds(editor, apply->bounds) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
+    return level_stage_bounds(editor, apply->bounds) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
 
 /* Returns the types that have changed, a bit for each. */
@@ -212,6 +213,7 @@ static uint64_t scene_hash(const SceneApply *apply)
 static void commit(SceneApply *apply, Box old_bounds)
 {
     SceneEditor *editor = apply->editor;
+    floors_commit(&apply->floors);
     tier_rules_apply(editor->crowd, editor->budget, &apply->tiers);
     uint32_t types = renaming_commit(&apply->renaming);
     types |= remove_unmentioned(apply);
@@ -221,7 +223,8 @@ static void commit(SceneApply *apply, Box old_bounds)
         types |= 1U << thing->type;
         apply->changed.items[i] = renaming_commit_thing(&apply->renaming, thing);
     }
-    if (!same_box(old_bounds, apply->bounds)) {
+    floors_follow(&apply->floors);
+    if (!box_equal(old_bounds, apply->bounds)) {
         editor->level_version++;
         agents_clear_walls(editor->crowd, old_bounds, apply->old_changes);
     }
@@ -243,6 +246,7 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
         .scene = *scene,
         .renaming = {.editor = editor},
         .bounds = bounds,
+        .floors = {.editor = editor},
         .old_changes = level_change_count(editor->level),
         .defs = {scene->obstacles, scene->areas, scene->goals, scene->kinds, scene->spawners, scene->paths,
                  scene->districts},
@@ -260,6 +264,8 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
     editor->declarations->staging = 0;
     editor->declarations->staged_columns = NULL;
 
+    editor->declarations->staged_floors = NULL;
+    floors_end(&apply.floors);
     while (apply.changed.count > 0) thing_discard(editor, apply.changed.items[--apply.changed.count]);
     ARRAY_FREE(editor->reader->memory, apply.changed);
     named_columns_free(&apply.columns, editor->reader->memory);

@@ -28,35 +28,55 @@ ThrongStatus things_check_count(SceneEditor *editor, ThrongThing type, int64_t c
                 things_limit(type), (long long)count);
 }
 
-ThrongStatus thing_stage(SceneEditor *editor, Thing *thing)
+bool thing_add_to_level(SceneEditor *editor, Thing *thing, const Thing *old)
 {
     Level *level = editor->level;
+    if (thing->type == THRONG_THING_AREA)
+        thing->handle =
+            level_add_area(level, name_key(thing->name), thing->region, thing->cost, thing->effects.direction);
+    if (thing->type != THRONG_THING_OBSTACLE) return thing->type != THRONG_THING_AREA || thing->handle >= 0;
+    thing->handle = level_add_obstacle(level, thing->region, false, thing->debounce_ticks);
+    if (thing->handle < 0) return false;
+    level_set_height(level, thing->handle, thing->height);
+    if (thing->transparent) level_set_transparent(level, thing->handle);
+    gate_stage(editor->crowd, level, thing, old);
+    level_set_solid(level, thing->handle, !thing->open);
+    return true;
+}
+
+void thing_take_from_level(SceneEditor *editor, const Thing *thing)
+{
+    if (thing->handle >= 0 && thing->type == THRONG_THING_OBSTACLE) level_remove_obstacle(editor->level, thing->handle);
+    if (thing->handle >= 0 && thing->type == THRONG_THING_AREA) level_remove_area(editor->level, thing->handle);
+}
+
+bool level_stage_bounds(SceneEditor *editor, Box bounds)
+{
+    Crowd *crowd = editor->crowd;
+    const Box old = level_bounds(crowd->level);
+    if (box_equal(old, bounds)) return true;
+    if (!crowd_cover(crowd, bounds)) return false;
+    if (level_set_bounds(editor->level, bounds)) return true;
+    crowd_cover(crowd, old); /* cannot fail: the grid covered these before */
+    return false;
+}
+
+ThrongStatus thing_stage(SceneEditor *editor, Thing *thing)
+{
     if (thing->name && !BY_NAME_RESERVE(editor->reader->memory, editor->things->by_name, thing->name))
         return FAIL_MEMORY(editor->reader->error);
-    if (thing->type == THRONG_THING_OBSTACLE) {
-        const Thing *old = thing->name ? thing_named(editor->things, thing->name, thing->type) : NULL;
-        if (old && thing->from_scene && old->declared_open == thing->declared_open) thing->open = old->open;
-        if (old && !thing->from_scene) thing->declared_open = old->declared_open;
-        TRY(gate_take_pass(editor->crowd, thing, editor->reader->error));
-        thing->handle = level_add_obstacle(level, thing->region, false, thing->debounce_ticks);
-        if (thing->handle < 0) return FAIL_MEMORY(editor->reader->error);
-        level_set_height(level, thing->handle, thing->height);
-        if (thing->transparent) level_set_transparent(level, thing->handle);
-        gate_stage(editor->crowd, level, thing, old);
-        level_set_solid(level, thing->handle, !thing->open);
-    } else if (thing->type == THRONG_THING_AREA) {
-        thing->handle = level_add_area(level, name_key(thing->name), thing->region, thing->cost);
-    } else {
-        return THRONG_OK;
-    }
-    return thing->handle < 0 ? FAIL_MEMORY(editor->reader->error) : THRONG_OK;
+    const bool is_door = thing->name && thing->type == THRONG_THING_OBSTACLE;
+    const Thing *old = is_door ? thing_named(editor->things, thing->name, thing->type) : NULL;
+    if (old && thing->from_scene && old->declared_open == thing->declared_open) thing->open = old->open;
+    if (old && !thing->from_scene) thing->declared_open = old->declared_open;
+    TRY(gate_take_pass(editor->crowd, thing, editor->reader->error));
+    return thing_add_to_level(editor, thing, old) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
 
 void thing_discard(SceneEditor *editor, Thing *thing)
 {
     if (!thing) return;
-    if (thing->handle >= 0 && thing->type == THRONG_THING_OBSTACLE) level_remove_obstacle(editor->level, thing->handle);
-    if (thing->handle >= 0 && thing->type == THRONG_THING_AREA) level_remove_area(editor->level, thing->handle);
+    thing_take_from_level(editor, thing);
     gate_release(editor->crowd, thing);
     thing_free(thing, editor->reader->memory);
 }

@@ -23,6 +23,7 @@ typedef struct SceneEditor {
 
     uint32_t applies;       /* scenes so far, refused ones included */
     uint32_t level_version; /* as throng_world_level_version gives it */
+    bool refit_due;         /* see things_refit */
     RenameList renames;     /* by the last scene that was applied */
 } SceneEditor;
 
@@ -40,6 +41,13 @@ ThrongStatus thing_add_index_cost(SceneEditor *editor, const Thing *thing, int32
 /* Adds an area, or an obstacle whose index cost has been checked, to the level; a door takes over the state of the one
  * it replaces. */
 ThrongStatus thing_stage(SceneEditor *editor, Thing *thing);
+
+/* The parts of those two that touch the level. The first returns false when memory runs out; `old` may be NULL. */
+bool thing_add_to_level(SceneEditor *editor, Thing *thing, const Thing *old);
+void thing_take_from_level(SceneEditor *editor, const Thing *thing);
+
+/* The last step before committing, as it cannot be undone. False when memory runs out. */
+bool level_stage_bounds(SceneEditor *editor, Box bounds);
 
 /* Takes a thing that is not in the world's lists out of the level, and frees it. NULL is fine. */
 void thing_discard(SceneEditor *editor, Thing *thing);

@@ -5,6 +5,7 @@
 #include "crowd/defs/defs_save.h"
 #include "level/walls/gates.h"
 #include "level/walls/level_save.h"
+#include "world/scene/floor_edits.h"
 #include "world/scene/reader.h"
 #include "world/scene/thing_edits.h"
 
@@ -13,7 +14,13 @@ static const Saved THING[] = {
     SAVED(Thing, hash),
     SAVED(Thing, from_scene),
     SAVED_REFERENCE(Thing, region, CATALOG_REGIONS),
+    SAVED_REFERENCE(Thing, real, CATALOG_REGIONS),
+    SAVED_REFERENCE(Thing, floor, CATALOG_NAMES),
+    SAVED_POINT(Thing, shift),
     SAVED_IN(Thing, cost, 0, 100),
+    SAVED_IN(Thing, effects.speed, 0, MOST_GROUND_PACE),
+    SAVED_IN(Thing, effects.direction, -1.01, 1.01),
+    SAVED_IN(Thing, effects.carry, -1.01 * MOST_CARRY, 1.01 * MOST_CARRY),
     SAVED(Thing, open),
     SAVED(Thing, declared_open),
     SAVED(Thing, closed),
@@ -149,6 +156,7 @@ static bool thing_is_whole(SceneEditor *editor, const Thing *thing)
     if (thing->name ? thing_named(editor->things, thing->name, type) != NULL : type != THRONG_THING_OBSTACLE)
         return false;
     if (!thing->region != (type == THRONG_THING_KIND || type == THRONG_THING_SPAWNER)) return false;
+    if (thing->floor && floors_surface_named(editor->crowd->floors, thing->floor) == NO_SURFACE) return false;
     int32_t count = 0;
     const ThrongShape *shapes = thing->region ? region_shapes(thing->region, &count) : NULL;
     if (type == THRONG_THING_AREA) return thing->cost >= LEAST_AREA_COST;
@@ -183,6 +191,8 @@ static void load_thing(Archive *archive, SceneEditor *editor, const Thing *saved
     *thing = *saved;
     editor->things->lists[thing->type].items[editor->things->lists[thing->type].count++] = thing;
     if (thing->region) region_retain(thing->region);
+    if (thing->real) region_retain(thing->real);
+    if (thing->type == THRONG_THING_AREA && thing->effects.speed == 0) thing->effects.speed = 1; /* format 1 has none */
     if (thing->name) editor->things->by_name.items[thing->name->id].by_type[thing->type] = thing;
     if (thing->type != THRONG_THING_KIND || !thing->name) return;
     thing->traits = part_of(archive, NULL, sizeof(Traits));
@@ -305,6 +315,7 @@ void things_add_to_level(Archive *archive, SceneEditor *editor)
     if (!archive_accept(archive, index_cost_check(&index_cost, archive->error)) ||
         !archive_have(archive, index_cost_reserve(editor->level, &index_cost)))
         return;
+    archive_accept(archive, floors_add_to_level(editor));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < things->lists[type].count && archive_ok(archive); i++)
             archive_accept(archive, thing_stage(editor, things->lists[type].items[i]));

@@ -104,7 +104,7 @@ static SavedBehavior describe_behavior(const Steering *steering, const ThrongBeh
         *def, own->kinds, {own->target.name, own->target.region}, {own->other.name, own->other.region}};
 }
 
-static void point_place(ThrongPlace *place, const Name *name, const Region *region)
+static void repoint_place(ThrongPlace *place, const Name *name, const Region *region)
 {
     place->name = name_text(name);
     if (region) place->shapes = region_shapes(region, &place->shape_count);
@@ -119,8 +119,8 @@ static void load_steering(Archive *archive, const Reader *reader, ThrongSteering
         defs[i].kinds = saved[i].kinds ? saved[i].kinds->texts : NULL;
         defs[i].points = points;
         defs[i].point_count = numbers / 2;
-        point_place(&defs[i].target, saved[i].target.name, saved[i].target.region);
-        point_place(&defs[i].other, saved[i].other.name, saved[i].other.region);
+        repoint_place(&defs[i].target, saved[i].target.name, saved[i].target.region);
+        repoint_place(&defs[i].other, saved[i].other.name, saved[i].other.region);
     }
     const ThrongSteeringDef whole = {sizeof whole, steering->behavior_count, defs, steering->mixer};
     Traits traits;

@@ -6,6 +6,9 @@
 #include "base/platform/system.h"
 #include "behavior/activities/activities.h"
 #include "behavior/activities/dispatch.h"
+#include "behavior/links/ground_effects.h"
+#include "behavior/links/rides.h"
+#include "behavior/links/seams.h"
 #include "behavior/population/districts.h"
 #include "behavior/population/spawner.h"
 #include "behavior/population/takeoff.h"
@@ -26,6 +29,7 @@
 #include "motion/steering/turning.h"
 #include "nav/routes/routes_save.h"
 #include "world/debug/overlays.h"
+#include "world/scene/floor_edits.h"
 #include "world/scene/gate_edits.h"
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
@@ -164,7 +168,8 @@ static void plan_background(ThrongWorld *world)
 static bool needs_sorting(const Crowd *crowd, bool step_begins)
 {
     const Grid *grid = &crowd->grid;
-    const bool has_proxies = crowd->background.count > 0 || crowd->background.mid_cells.count > 0;
+    const bool has_proxies = crowd->background.count > 0 || crowd->background.mid_cells.count > 0 ||
+                             (crowd->floors && crowd->floors->seams.count > 0);
     return grid->stale || grid->slack > MOST_SLACK ||
            (step_begins && (has_proxies || grid_displacement(grid) > MOST_DRIFT));
 }
@@ -175,7 +180,9 @@ static void arrange_columns(ThrongWorld *world, bool step_begins)
     const bool sorts = needs_sorting(crowd, step_begins);
     if (!sorts && crowd->grid.sorted == crowd->store.used) return;
     if (sorts || !grid_insert_newcomers(&crowd->grid, &crowd->store, crowd->entries)) {
+        if (crowd->floors) seams_cross(&world->links);
         proxies_add(crowd);
+        if (crowd->floors) seams_add_proxies(&world->links);
         grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->entries);
     }
     tiers_mark_heroes(crowd);
@@ -190,6 +197,7 @@ static void tick_begin(ThrongWorld *world)
     double time = clock_milliseconds();
     const bool step_begins = crowd->tick % STEER_TICKS == 0;
 
+    if (world->editor.refit_due) things_refit(&world->editor);
     districts_review(&world->population);
     for (int32_t i = 0; step_begins && i < world->things.lists[THRONG_THING_SPAWNER].count; i++)
         spawner_run(&world->population, world->things.lists[THRONG_THING_SPAWNER].items[i]->spawner);
@@ -256,6 +264,8 @@ static void tick_end(ThrongWorld *world)
     routes_publish(world->routes);
     act_on_results(world);
     impulses_tick(crowd);
+    ground_effects_tick(&world->links);
+    if (crowd->floors) rides_tick(&world->links);
     partial_orders_tick(&world->orders);
     orders_deal_spots(&world->orders);
     door_choice_tick(&world->orders);

@@ -63,6 +63,9 @@ void world_link(ThrongWorld *world)
     orders->targets.things = &world->things;
     world->activities.orders = world->squads.orders = world->population.orders = orders;
     world->squads.activities = world->population.activities = &world->activities;
+    world->links.crowd = crowd;
+    world->links.orders = orders;
+    world->links.level = world->level;
     world->population.area_triggers = &world->area_triggers;
     link_scene(world);
 }
@@ -133,7 +136,7 @@ PhysicsPass world_physics_pass(ThrongWorld *world)
         .level = world->level,
         .things = &world->things,
         .schedule = row_schedule(crowd),
-        .has_proxies = crowd->background.count > 0,
+        .has_proxies = crowd->background.count > 0 || crowd->floors,
     };
 }
 
@@ -164,6 +167,7 @@ void world_free_state(ThrongWorld *world)
     debug_draw_forget_level(world->debug_draw);
     area_triggers_free(&world->area_triggers, &world->memory);
     touches_free(&world->touches, &world->memory);
+    links_free(&world->links, &world->memory);
     squads_free(&world->squads);
     ARRAY_FREE(&world->memory, world->things.by_name);
     ARRAY_FREE(&world->memory, world->declarations.by_name);

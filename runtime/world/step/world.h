@@ -4,6 +4,7 @@
 
 #include "base/archive/archive.h"
 #include "base/platform/float_mode.h"
+#include "behavior/links/links.h"
 #include "behavior/population/population.h"
 #include "behavior/squads/squad.h"
 #include "crowd/tiers/budget.h"
@@ -38,6 +39,7 @@ struct ThrongWorld {
     Activities activities;
     Squads squads;
     Population population;
+    Links links;
     Declarations declarations;
 
     /* Views of those parts, for the scene folder. */

@@ -216,7 +216,7 @@ START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
     const uint64_t key = 7;
     const AreaMask only = {.only = &key, .only_count = 1};
     const AreaMask avoid = {.avoid = &key, .avoid_count = 1};
-    level_add_area(fixture.level, key, fixture_circle(&fixture, vec(0, 0), 5), 1);
+    level_add_area(fixture.level, key, fixture_circle(&fixture, vec(0, 0), 5), 1, vec(0, 0));
     ck_assert(level_allows(level, &only, vec(1, 1)) && !level_allows(level, &avoid, vec(1, 1)));
     ck_assert(level_is_direct(level, &ANYWHERE, vec(-9, 0), vec(9, 0), 0.3F));
     ck_assert(!level_is_direct(level, &avoid, vec(-9, 0), vec(9, 0), 0.3F));
@@ -224,8 +224,8 @@ START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
     ck_assert(level_is_direct(level, &only, vec(-4, 0), vec(4, 0), 0.3F));
     ck_assert(!level_is_direct(level, &only, vec(-4, 0), vec(6, 0), 0.3F));
 
-    level_add_area(fixture.level, 8, fixture_rect(&fixture, 20, 20, 40, 40), 3);
-    level_add_area(fixture.level, 9, fixture_rect(&fixture, -90, -50, 180, 2), 0.5F);
+    level_add_area(fixture.level, 8, fixture_rect(&fixture, 20, 20, 40, 40), 3, vec(0, 0));
+    level_add_area(fixture.level, 9, fixture_rect(&fixture, -90, -50, 180, 2), 0.5F, vec(0, 0));
     ck_assert(!level_is_direct(level, &ANYWHERE, vec(10, 30), vec(70, 30), 0.3F));
     ck_assert(level_is_direct(level, &ANYWHERE, vec(39, 40), vec(41, 40), 0.3F));
     ck_assert(!level_is_direct(level, &ANYWHERE, vec(-40, -45), vec(40, -45), 0.3F));

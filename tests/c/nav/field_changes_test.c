@@ -118,15 +118,15 @@ START_TEST(barred_ground_and_plain_areas_rebuild_nothing)
     open_farm(&farm, false, true, true);
     LevelFixture *fixture = &farm.fixture;
     fields_release(fixture->fields, farm.field);
-    level_add_area(fixture->level, LAWN_KEY, fixture_rect(fixture, -5, 8, 10, 7), 1);
+    level_add_area(fixture->level, LAWN_KEY, fixture_rect(fixture, -5, 8, 10, 7), 1, vec(0, 0));
     const AreaMask mask = {.avoid = (uint64_t[]){LAWN_KEY}, .avoid_count = 1};
     farm.field = fixture_field(fixture, fixture_point(fixture, GOAL), RADIUS, &mask);
     fields_watch(fixture->fields, farm.field, true);
     const Vec2 outside = {-7, 12};
     level_set_solid(fixture->level, farm.far_door, false);
-    level_add_area(fixture->level, LAWN_KEY + 1, fixture_rect(fixture, -4, -12, 3, 9), 1);
+    level_add_area(fixture->level, LAWN_KEY + 1, fixture_rect(fixture, -4, -12, 3, 9), 1, vec(0, 0));
     ck_assert(!rebuilds(&farm, outside));
-    level_add_area(fixture->level, LAWN_KEY + 2, fixture_rect(fixture, -4, -12, 3, 9), 9);
+    level_add_area(fixture->level, LAWN_KEY + 2, fixture_rect(fixture, -4, -12, 3, 9), 9, vec(0, 0));
     ck_assert(rebuilds(&farm, outside));
     fixture_close(fixture);
 }
@@ -139,7 +139,9 @@ static void change_at_random(LevelFixture *fixture, Random *random, int32_t obst
     const float choice = random_between(random, 0, 1);
     if (choice < 0.4F) level_set_solid(fixture->level, (int32_t)random_between(random, 1, (float)obstacles), false);
     else if (choice < 0.8F) fixture_clutter(fixture, random, 3, vec(x, y), 1);
-    else level_add_area(fixture->level, LAWN_KEY, fixture_rect(fixture, x, y, 3, 3), choice < 0.9F ? 4 : 0.5F);
+    else
+        level_add_area(fixture->level, LAWN_KEY, fixture_rect(fixture, x, y, 3, 3), choice < 0.9F ? 4 : 0.5F,
+                       vec(0, 0));
 }
 
 /* The second field has the same way to go, but is never trusted with a change. */

@@ -67,7 +67,7 @@ START_TEST(the_old_solution_serves_until_the_debounce_and_the_rebuild_are_over)
     const uint64_t allocations = fixture.memory.allocations;
     for (int32_t tick = 0; tick < 100; tick++) fixture_tick(&fixture);
     ck_assert_uint_eq(fixture.memory.allocations, allocations);
-    level_add_area(fixture.level, 1, fixture_rect(&fixture, 5, 5, 2, 2), 2);
+    level_add_area(fixture.level, 1, fixture_rect(&fixture, 5, 5, 2, 2), 2, vec(0, 0));
     ck_assert_int_le(tick_until_solved(&fixture), 12);
     fixture_close(&fixture);
 }
@@ -100,7 +100,7 @@ START_TEST(a_job_sees_only_the_level_that_it_started_on)
         Random random = {vary_seed(3), 0};
         fixture_open(&fixture, 150, 150);
         fixture_clutter(&fixture, &random, 400, vec(0, 0), 70);
-        const int32_t area = level_add_area(fixture.level, 1, fixture_circle(&fixture, vec(-20, 0), 15), 3);
+        const int32_t area = level_add_area(fixture.level, 1, fixture_circle(&fixture, vec(-20, 0), 15), 3, vec(0, 0));
         const FieldId field = acquire_east(&fixture);
         for (; fields_maps(fixture.fields)[field].width == 1; ticks[disturbed]++) {
             fixture_tick(&fixture);
@@ -213,7 +213,8 @@ START_TEST(any_one_allocation_may_fail)
             ck_assert(!level_is_open(fixture.level, vec(-22, 0)));
         while (level_add_obstacle(fixture.level, ring, true, 0) < 0)
             ck_assert(level_is_open(fixture.level, vec(-10, -5)));
-        while (level_add_area(fixture.level, 1, ring, 2) < 0) ck_assert(level_cost(fixture.level, vec(-10, -5)) == 1);
+        while (level_add_area(fixture.level, 1, ring, 2, vec(0, 0)) < 0)
+            ck_assert(level_cost(fixture.level, vec(-10, -5)) == 1);
         while (fields_acquire(fixture.fields, goal, RADIUS, &ANYWHERE) < 0)
             ck_assert_int_eq(fields_count(fixture.fields), 0);
         tick_until_solved(&fixture);

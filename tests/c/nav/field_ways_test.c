@@ -224,14 +224,14 @@ START_TEST(costs_and_masks_choose_the_way)
     fixture_open(&fixture, 40, 40);
     const uint64_t keys[] = {1, 2, 3};
     Region *goal = fixture_point(&fixture, vec(15, 0));
-    const int32_t mud = level_add_area(fixture.level, 1, fixture_rect(&fixture, -5, -8, 10, 20), 5);
+    const int32_t mud = level_add_area(fixture.level, 1, fixture_rect(&fixture, -5, -8, 10, 20), 5, vec(0, 0));
     ck_assert_float_lt(
         fixture_walk(&fixture, fixture_field(&fixture, goal, 0.3F, &ANYWHERE), vec(-15, 0), 0.3F).covered.low.y, -7.7F);
     level_remove_area(fixture.level, mud);
     ck_assert_float_lt(fixture_walk(&fixture, fixture_field(&fixture, goal, 0.3F, &ANYWHERE), vec(-15, 0), 0.3F).length,
                        30.1F);
 
-    level_add_area(fixture.level, 2, fixture_rect(&fixture, 0.01, -10, 0.02, 30), 1);
+    level_add_area(fixture.level, 2, fixture_rect(&fixture, 0.01, -10, 0.02, 30), 1, vec(0, 0));
     const AreaMask not_the_strip = {.avoid = &keys[1], .avoid_count = 1};
     Walk walk = fixture_walk(&fixture, fixture_field(&fixture, goal, 0.3F, &not_the_strip), vec(-15, 0), 0.3F);
     assert_arrives(walk, 0);
@@ -239,7 +239,7 @@ START_TEST(costs_and_masks_choose_the_way)
 
     const double bend[] = {-15, 0, 0, 15, 16, -1};
     level_add_area(fixture.level, 3,
-                   fixture_shapes(&fixture, &(ThrongShape){THRONG_SHAPE_LINE, 3, bend, .width = 2}, 1), 1);
+                   fixture_shapes(&fixture, &(ThrongShape){THRONG_SHAPE_LINE, 3, bend, .width = 2}, 1), 1, vec(0, 0));
     const AreaMask only_the_path = {.only = &keys[2], .only_count = 1};
     const FieldId on_path = fixture_field(&fixture, goal, 0.3F, &only_the_path);
     walk = fixture_walk(&fixture, on_path, vec(-15, 0), 0.3F);
@@ -250,7 +250,7 @@ START_TEST(costs_and_masks_choose_the_way)
     ck_assert_float_gt(vec_dot(direction, vec_unit(vec(1, -1))), 0.99F);
 
     Region *lawn = fixture_rect(&fixture, 5, -15, 4, 4);
-    level_add_area(fixture.level, 2, lawn, 1);
+    level_add_area(fixture.level, 2, lawn, 1, vec(0, 0));
     ck_assert_int_eq(fixture_walk(&fixture, fixture_field(&fixture, lawn, 0.3F, &not_the_strip), vec(15, 0), 0.3F).flow,
                      FLOW_UNREACHABLE);
     ck_assert_int_eq(fixture_walk(&fixture, fixture_field(&fixture, lawn, 0.3F, &only_the_path), vec(15, 0), 0.3F).flow,
@@ -320,8 +320,8 @@ START_TEST(in_clutter_nobody_sets_out_in_vain)
         open_pen(&fixture, seed, (Frame){.axis = {1, 0}});
         fixture_clutter(&fixture, &random, 60, vec(0, 0), 12);
         const uint64_t key = 1;
-        level_add_area(fixture.level, 0, fixture_circle(&fixture, vec(4, 4), 4), seed % 2 ? 0.3F : 6);
-        level_add_area(fixture.level, key, fixture_line(&fixture, vec(-9, -5), vec(-4, 6), 2), 1);
+        level_add_area(fixture.level, 0, fixture_circle(&fixture, vec(4, 4), 4), seed % 2 ? 0.3F : 6, vec(0, 0));
+        level_add_area(fixture.level, key, fixture_line(&fixture, vec(-9, -5), vec(-4, 6), 2), 1, vec(0, 0));
         Region *goal = fixture.regions.items[4 + seed % 60]; /* one of the obstacles */
         const FieldId field =
             fixture_field(&fixture, goal, radius, &(AreaMask){.avoid = &key, .avoid_count = seed / 5 % 3 == 0});

@@ -23,7 +23,7 @@ int32_t route_fixture_block(RouteFixture *fixture, double x, double y, double w,
 
 void route_fixture_area(RouteFixture *fixture, uint64_t key, Region *region, float cost)
 {
-    ck_assert_int_ge(level_add_area(fixture->base.level, key, region, cost), 0);
+    ck_assert_int_ge(level_add_area(fixture->base.level, key, region, cost, vec(0, 0)), 0);
 }
 
 static void work(void *routes, int32_t task, int32_t worker)

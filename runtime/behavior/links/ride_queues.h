@@ -1,0 +1,19 @@
+/* Who waits for a lift or for a link from point to point, and how they stand meanwhile. */
+#ifndef THRONG_LINKS_RIDE_QUEUES_H
+#define THRONG_LINKS_RIDE_QUEUES_H
+
+#include "behavior/links/links.h"
+
+/* Each of these is for one link, once a steering step. Every link has the first before any has the second. */
+void ride_queue_prune(Links *links, Link *link);
+void ride_queue_enlist(Links *links, Link *link);
+void ride_queue_direct(Links *links, const Link *link);
+
+/* In metres: from a point of that stop's floor to the car there, or to the stop itself. */
+float distance_to_car(const Floors *floors, const Link *link, int32_t stop, Vec2 point);
+
+/* `point` is for CONTROL_STEPS. */
+void rider_control(Crowd *crowd, int32_t slot, RideControl control, Vec2 point);
+void rider_drop(Link *link, int32_t index);
+
+#endif

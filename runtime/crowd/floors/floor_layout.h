@@ -1,0 +1,11 @@
+/* Works out the geometry of floors and links, and finds each a slot of the plane. */
+#ifndef THRONG_FLOORS_FLOOR_LAYOUT_H
+#define THRONG_FLOORS_FLOOR_LAYOUT_H
+
+#include "crowd/floors/floors.h"
+
+/* For Floors that have their defs alone. A surface that has a slot already keeps it if it still fits, so that nothing
+ * on it moves. A refusal begins with the key, as in "links.lift.floors: ...". */
+ThrongStatus floors_lay_out(Floors *floors, Error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* Shapes in the plane: the walls that keep people on each surface, and the regions of things that lie on one. */
+#ifndef THRONG_FLOORS_FLOOR_WALLS_H
+#define THRONG_FLOORS_FLOOR_WALLS_H
+
+#include "crowd/floors/floors.h"
+
+/* Gives each surface its walls, once the floors are laid out. */
+ThrongStatus floors_make_walls(Floors *floors, Error *error);
+
+typedef enum Fitting {
+    FIT_WHOLE,  /* a line to follow, or a place for a moment: only what would leave the slot is cut off */
+    FIT_GROUND, /* and so is what lies past a seam */
+    FIT_WALL    /* an obstacle, which those who come over a seam must also meet */
+} Fitting;
+
+/* Where a real region lies on that surface; the same region if that changes nothing. The caller releases it. */
+ThrongStatus surface_fit_region(const Floors *floors, int32_t surface, Region *real, Fitting fitting, Error *error,
+                                Region **out_region);
+
+/* The same shapes, elsewhere. */
+ThrongStatus region_move(const Floors *floors, const Region *region, Vec2 shift, Error *error, Region **out_region);
+
+#endif

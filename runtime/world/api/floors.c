@@ -1,0 +1,128 @@
+/* The calls that read floors and links, and change links. */
+#include "behavior/links/rides.h"
+#include "world/api/checks.h"
+#include "world/scene/defs.h"
+#include "world/scene/floor_edits.h"
+#include "world/scene/read_floors.h"
+
+int32_t throng_world_floor_count(const ThrongWorld *world)
+{
+    return world && world->crowd.floors ? world->crowd.floors->floors.count : world && world->level;
+}
+
+ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloorDef *out_def)
+{
+    TRY(world_peek(world));
+    TRY(check_number(&world->error, "index", index, 0, throng_world_floor_count(world) - 1));
+    const Floor *floor = world->crowd.floors ? &world->crowd.floors->floors.items[index] : NULL;
+    ThrongFloorDef def = {.name = "ground"};
+    if (floor) def = (ThrongFloorDef){.name = floor->surface.name->text, floor->z, floor->even_odd, .heights = NULL};
+    if (floor && floor->ground) def.shapes = region_shapes(floor->ground, &def.shape_count);
+    if (floor && floor->heights) {
+        const HeightGrid *grid = floor->heights;
+        def.heights = grid->values;
+        def.columns = grid->columns;
+        def.rows = grid->rows;
+        def.grid_x = grid->x;
+        def.grid_y = grid->y;
+        def.cell = grid->cell;
+    }
+    return def_write(out_def, &def, sizeof def, &world->error);
+}
+
+int32_t throng_world_link_count(const ThrongWorld *world)
+{
+    return world && world->crowd.floors ? world->crowd.floors->links.count : 0;
+}
+
+static ThrongLinkEnd end_out(const LinkEnd *end)
+{
+    return (ThrongLinkEnd){end->x, end->y, end->x2, end->y2, {.name = name_text(end->floor)}};
+}
+
+ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    TRY(check_number(&world->error, "index", index, 0, throng_world_link_count(world) - 1));
+    const Link *link = &world->crowd.floors->links.items[index];
+    const Units *units = &world->crowd.units;
+    ThrongLinkDef def = {
+        .type = link->type,
+        .name = link->surface.name->text,
+        .from = end_out(&link->ends[0]),
+        .to = end_out(&link->ends[1]),
+        .floors = link->floors ? link->floors->texts : NULL,
+        .capacity = link->capacity,
+        .speed = units_length_out(units, link->speed),
+        .duration = link->duration,
+        .cost = units_length_out(units, link->cost),
+        .by = link->by ? link->by->texts : NULL,
+        .open = link->open,
+        .both_ways = link->both_ways,
+        .scripted = link->scripted,
+    };
+    if (link->shape) def.shapes = region_shapes(link->shape, &def.shape_count);
+    return def_write(out_def, &def, sizeof def, &world->error);
+}
+
+ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    Floors *floors;
+    TRY(floors_read_link(&world->reader, def, &floors));
+    return floors_replace(&world->editor, floors);
+}
+
+static ThrongStatus enter_link(ThrongWorld *world, const char *name, Link **out_link)
+{
+    TRY(world_enter(world));
+    NEED(world, name);
+    *out_link = find_link(&world->reader, name);
+    return *out_link ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "no link is named '%s'", name);
+}
+
+ThrongStatus throng_world_remove_link(ThrongWorld *world, const char *name)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Link *link;
+    Floors *floors;
+    TRY(enter_link(world, name, &link));
+    TRY(floors_read_without(&world->reader, link->surface.name, &floors));
+    return floors_replace(&world->editor, floors);
+}
+
+ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, ThrongLinkInfo *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    Link *link;
+    TRY(enter_link(world, name, &link));
+    ThrongLinkInfo filled = {.z = units_length_out(&world->crowd.units, link->car.z)};
+    for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count; rider++)
+        if (crowd_slot(&world->crowd, rider->agent))
+            ++*(rider->stage == RIDE_RIDING ? &filled.riders : &filled.waiting);
+    return def_write(info, &filled, sizeof filled, &world->error);
+}
+
+ThrongStatus throng_agent_finish_link(ThrongWorld *world, ThrongAgentId id)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    int32_t slot;
+    TRY(world_enter_agent(world, id, &slot));
+    rides_finish(&world->crowd, slot);
+    return THRONG_OK;
+}
+
+ThrongStatus throng_world_surface(ThrongWorld *world, const ThrongPlace *place, ThrongSurface *out_surface)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_enter(world));
+    NEED(world, place);
+    Vec2 point;
+    TRY(read_point_or_agent(&world->reader, "point", place, &point, &(int32_t){0}));
+    const Location location = floors_locate(world->crowd.floors, point);
+    const ThrongSurface filled = {.floor = location_name(world->crowd.floors, location),
+                                  units_length_out(&world->crowd.units, location.z)};
+    return def_write(out_surface, &filled, sizeof filled, &world->error);
+}
