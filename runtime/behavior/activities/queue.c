@@ -14,6 +14,17 @@ static const float WAITING_REACH = 2.2F;   /* m from the tail or the goal, where
 static const float WAITING_SPREAD = 0.65F; /* m more, by the root of their number */
 static const float SIGHT = 15.0F;          /* m: from here one sees that there is a queue */
 
+static const float LOOK_EVERY = 4.0F; /* m of distance to where one is led, for each step between two looks */
+
+/* To look along a way costs by its length, and a far end shifts little, so one who is on the way looks the less often
+ * the farther it is. By chance, as the background takes its steps at a period of its own. */
+static bool walks_on_unseeing(const Crowd *crowd, const Activity *activity, Vec2 to)
+{
+    if (!activity->led || activity->stopped || !order_is_walking(&crowd->agents[activity->slot].order)) return false;
+    const float chance = hash_unit(hash_mix(hash_mix(crowd->seed, (uint64_t)crowd->tick), (uint64_t)activity->slot));
+    return chance * vec_distance(crowd_position(crowd, activity->slot), to) > LOOK_EVERY;
+}
+
 /* A point of the queue, and the way from there toward its tail. */
 static Vec2 queue_point(const GoalRules *rules, float along, Vec2 *out_backward)
 {
@@ -117,6 +128,7 @@ bool queue_approach(Activities *activities, Activity *activity)
         return true;
     if (!goal_rules(crowd->things, goal)->point_count) return activity->stopped;
 
+    if (walks_on_unseeing(crowd, activity, end)) return false;
     const Vec2 at = crowd_position(crowd, activity->slot);
     const bool at_goal =
         activity->stopped ||
@@ -181,6 +193,8 @@ void queue_wait(Activities *activities, Activity *activity)
     } else if (activity->stopped) {
         visit->spot = crowd->agents[activity->slot].order.spot;
     }
-    lead_to(activities, activity, visit->spot);
+    const Order *order = &crowd->agents[activity->slot].order;
+    const bool is_sent = order_is_approaching(order) && vec_is_zero(vec_sub(order->spot, visit->spot));
+    if (!is_sent || !walks_on_unseeing(crowd, activity, visit->spot)) lead_to(activities, activity, visit->spot);
     lead_look_at(crowd, activity, sight);
 }

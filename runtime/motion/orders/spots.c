@@ -10,6 +10,7 @@ static const float STANDING_GAP = 0.15F; /* m between two who stand */
 static const float VISIT_REACH = 20.0F;  /* m: the farthest that a visitor looks for a spot in sight */
 static const float AISLE_WIDTH = 0.65F;  /* m left free beside a goal and its queue */
 static const float COUNTER_REACH = 2.0F; /* m: a visitor turns to a wall this near, taking it for the counter */
+static const float WAITING_DEPTH = 5.0F; /* m: the farthest that one who joins a waiting crowd pushes into it */
 
 enum { TRIES = 8 };
 
@@ -162,11 +163,15 @@ bool spot_find_for_waiting(Crowd *crowd, int32_t slot, const Name *goal, Vec2 ce
     SpotSearch search = begin_search(crowd, slot);
     const Vec2 outward = vec_sub(search.from, center);
     const float distance = vec_length(outward);
+    const float depth = min_float(distance, WAITING_DEPTH);
+    const float turn = distance > depth ? PI * depth / distance : PI;
     for (int attempt = 1; attempt <= 8 * TRIES; attempt++) {
-        const Vec2 direction = vec_from_angle(vec_angle(outward) + random_between(&search.random, -0.6F, 0.6F) * PI);
-        const Vec2 spot = vec_along(center, direction, 1 + 1.3F * distance * (float)attempt / (8 * TRIES));
-        if (is_out_of_the_way(&search, goal, spot) &&
-            take(&search, spot, min_float(2 * distance, VISIT_REACH), out_spot))
+        const Vec2 direction = vec_from_angle(vec_angle(outward) + random_between(&search.random, -0.6F, 0.6F) * turn);
+        const Vec2 spot =
+            vec_along(center, direction, 1 + (distance - depth) + 1.3F * depth * (float)attempt / (8 * TRIES));
+        /* In a large crowd nearly every spot is plainly taken, which is the quickest thing to find out. */
+        if (take(&search, spot, 2 * search.radius + search.gap, &(Vec2){0}) && is_out_of_the_way(&search, goal, spot) &&
+            take(&search, spot, 2 * depth, out_spot))
             return true;
     }
     return false;
