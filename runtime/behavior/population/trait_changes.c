@@ -5,6 +5,7 @@
 #include "behavior/population/takeoff.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/agent_traits.h"
+#include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/named_columns.h"
 #include "crowd/store/reports.h"
@@ -76,13 +77,20 @@ void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own
 void agents_follow_kinds(Activities *activities)
 {
     Crowd *crowd = activities->crowd;
-    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+    const Kind *kind = crowd->profiles.redefined_kind;
+    if (!kind) return;
+    const Roster *roster = kind->name && !crowd->profiles.many_redefined
+                               ? crowd_roster(crowd, &crowd->profiles, ROSTER_OF_KIND, kind->name)
+                               : NULL;
+    if (roster && roster->slots.count < roster->count) roster = NULL;
+    for (int32_t i = 0; i < (roster ? roster->count : crowd->slot_count); i++) {
+        const int32_t slot = roster ? roster->slots.items[i] : i;
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || !agent->profile->redefined) continue;
         agent_follow_traits(activities, slot, NULL, true);
         if (agent_is_on_routine(agent) && !agent->order.target) routine_continue(activities, slot);
     }
-    for (int32_t id = 0; id < crowd->profiles.by_id.count; id++) crowd->profiles.by_id.items[id]->redefined = false;
+    profiles_clear_redefined(&crowd->profiles);
 }
 
 /* Every profile concerned gets its successor before any agent changes, so that running out of memory changes none. */

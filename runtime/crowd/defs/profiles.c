@@ -56,7 +56,7 @@ bool profiles_follow_passes(Profiles *profiles, bool redefine)
         const uint64_t passes = profiles_mask(profiles, &profile->traits).passes;
         if (passes == profile->mask.passes) continue;
         profile->mask.passes = passes;
-        profile->redefined |= redefine;
+        if (redefine && profile->kind) profiles_mark_redefined(profiles, profile);
         changed = true;
     }
     return changed;
@@ -148,18 +148,33 @@ bool profiles_copy_kinds(Profiles *profiles, const Profiles *old)
     return true;
 }
 
+void profiles_mark_redefined(Profiles *profiles, Profile *profile)
+{
+    profile->redefined = true;
+    profiles->many_redefined |= profiles->redefined_kind && profiles->redefined_kind != profile->kind;
+    profiles->redefined_kind = profile->kind;
+}
+
+void profiles_clear_redefined(Profiles *profiles)
+{
+    for (int32_t id = 0; profiles->many_redefined && id < profiles->by_id.count; id++)
+        profiles->by_id.items[id]->redefined = false;
+    Profile *profile = profiles->redefined_kind ? profiles->redefined_kind->first_profile : NULL;
+    for (; profile; profile = profile->next_of_kind) profile->redefined = false;
+    profiles->redefined_kind = NULL;
+    profiles->many_redefined = false;
+}
+
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits)
 {
     const Traits old = kind->traits;
     traits_retain(traits);
     kind->traits = *traits;
-    if (traits->tags != old.tags) rosters_forget(&profiles->rosters);
-    for (int32_t id = 0; id < profiles->by_id.count; id++) {
-        Profile *profile = profiles->by_id.items[id];
-        if (profile->kind != kind) continue;
+    if (traits->tags != old.tags) rosters_forget(&profiles->rosters, ROSTER_OF_TAG);
+    for (Profile *profile = kind->first_profile; profile; profile = profile->next_of_kind) {
         tally(profiles, profile, -1);
         resolve(profiles, profile);
-        profile->redefined = true;
+        profiles_mark_redefined(profiles, profile);
         tally(profiles, profile, 1);
     }
     traits_release(&old, profiles->memory);
@@ -193,6 +208,10 @@ Profile *profiles_acquire(Profiles *profiles, Kind *kind, const Traits *own)
         if (!table_add(&profiles->by_hash, profiles->memory, hash, profile)) return NULL;
         profiles->free_ids.count--;
         *profile = (Profile){.hash = hash, .id = id, .kind = kind, .own = overrides};
+        profile->next_of_kind = kind->first_profile;
+        profile->link_of_kind = &kind->first_profile;
+        if (kind->first_profile) kind->first_profile->link_of_kind = &profile->next_of_kind;
+        kind->first_profile = profile;
         traits_retain(&profile->own);
         resolve(profiles, profile);
         tally(profiles, profile, 1);
@@ -205,6 +224,8 @@ void profiles_release(Profiles *profiles, Profile *profile)
 {
     if (--profile->users > 0) return;
     tally(profiles, profile, -1);
+    *profile->link_of_kind = profile->next_of_kind;
+    if (profile->next_of_kind) profile->next_of_kind->link_of_kind = profile->link_of_kind;
     table_remove(&profiles->by_hash, profile->hash);
     traits_release(&profile->own, profiles->memory);
     profiles->free_ids.items[profiles->free_ids.count++] = profile->id;

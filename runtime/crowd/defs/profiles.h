@@ -11,6 +11,7 @@ typedef struct Kind {
     int32_t number;
     int32_t flyers; /* of its agents, in the air */
     int32_t profiles;
+    struct Profile *first_profile;
     int32_t grounded; /* its profiles that do not fly */
     bool spare;       /* neither defined nor used: a new kind may take its number */
     Traits traits;
@@ -25,8 +26,9 @@ typedef struct Profile {
     Traits own;    /* the overrides */
     Traits traits; /* the kind's, overlaid with them */
     AreaMask mask;
-    bool redefined;                            /* its kind has changed, and its agents have yet to follow */
-    struct Profile *successor, *next_changing; /* while a change is being made */
+    bool redefined;                               /* its kind has changed, and its agents have yet to follow */
+    struct Profile *next_of_kind, **link_of_kind; /* the second is what points to it */
+    struct Profile *successor, *next_changing;    /* while a change is being made */
 } Profile;
 
 /* Gates that are passable by the same tags share a pass, which whoever has one of those tags holds. */
@@ -49,6 +51,8 @@ typedef struct Profiles {
     int32_t avoiding[THRONG_AVOIDANCE_COUNT]; /* and each avoidance model */
     GatePass passes[LAST_PASS + 1];
     Rosters rosters;
+    Kind *redefined_kind; /* that the profiles marked `redefined` are of; NULL while there are none */
+    bool many_redefined;  /* unless they are of several */
 } Profiles;
 
 bool profiles_init(Profiles *profiles, Memory *memory);
@@ -78,9 +82,12 @@ static inline Kind *profiles_kind(const Profiles *profiles, const Name *name)
 /* Tells the rosters that an agent has taken the profile or, with -1, given it up. */
 static inline void profiles_enrol(Profiles *profiles, const Profile *profile, int32_t slot, int32_t change)
 {
-    rosters_tally(&profiles->rosters, profile->kind->name, profile->traits.tags, slot, change);
+    rosters_tally(&profiles->rosters, profiles->memory, profile->kind->name, profile->traits.tags, slot, change);
 }
 
+void profiles_mark_redefined(Profiles *profiles, Profile *profile);
+/* Once their agents have followed. */
+void profiles_clear_redefined(Profiles *profiles);
 void profiles_define_kind(Profiles *profiles, Kind *kind, const Traits *traits);
 
 /* The pass for those tags, which may be NULL for all: one in use, or else a free one. NO_PASS if there is none. */

@@ -88,16 +88,28 @@ static bool has_name(const Profile *profile, RosterType type, const Name *name)
     return type == ROSTER_OF_KIND ? profile->kind->name == name : name_list_has(profile->traits.tags, name);
 }
 
+/* Those of all kinds are made together, as a game that asks for one of a thousand kinds will ask for the others. */
+const Roster *crowd_roster(const Crowd *crowd, Profiles *profiles, RosterType type, const Name *name)
+{
+    Rosters *rosters = &profiles->rosters;
+    const Roster *roster = rosters_find(rosters, type, name);
+    if (roster) return roster;
+    bool begun = rosters_begin(rosters, crowd->memory, type, name);
+    for (int32_t number = 1; begun && type == ROSTER_OF_KIND && number < profiles->kinds.count; number++)
+        if (!rosters_find(rosters, type, profiles->kinds.items[number]->name))
+            begun = rosters_begin(rosters, crowd->memory, type, profiles->kinds.items[number]->name);
+    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
+        const Profile *profile = crowd->agents[slot].profile;
+        if (!profile || (type == ROSTER_OF_TAG && !has_name(profile, type, name))) continue;
+        rosters_fill(rosters, crowd->memory, type, type == ROSTER_OF_TAG ? name : profile->kind->name, slot);
+    }
+    rosters_end(rosters, type);
+    return rosters_find(rosters, type, name);
+}
+
 void crowd_make_rosters(const Crowd *crowd, Profiles *profiles, RosterType type, const NameList *names)
 {
-    for (int32_t i = 0; names && i < names->count; i++) {
-        if (rosters_find(&profiles->rosters, type, names->names[i])) continue;
-        Roster *roster = rosters_begin(&profiles->rosters, crowd->memory, type, names->names[i]);
-        for (int32_t slot = 1; roster && slot < crowd->slot_count; slot++) {
-            const Profile *profile = crowd->agents[slot].profile;
-            if (profile && has_name(profile, type, names->names[i])) roster_add(roster, slot);
-        }
-    }
+    for (int32_t i = 0; names && i < names->count; i++) crowd_roster(crowd, profiles, type, names->names[i]);
 }
 
 /* How many have those names, counting twice any who have two. A name without a roster counts for everybody. */
@@ -128,7 +140,7 @@ bool crowd_visit_rosters(const Crowd *crowd, RosterType type, const NameList *na
 {
     for (int32_t i = 0; i < names->count; i++) {
         const Roster *roster = rosters_find(&crowd->profiles.rosters, type, names->names[i]);
-        for (const int32_t *slot = roster->slots; slot < roster->slots + roster->count; slot++) {
+        for (const int32_t *slot = roster->slots.items; slot != roster->slots.items + roster->slots.count; slot++) {
             const Vec2 position = crowd_position(crowd, *slot);
             /* The row is tested first and whole, as it rules most out with a branch that is easily foreseen. */
             bool is_new = ((unsigned)(position.y >= box.low.y) & (unsigned)(position.y <= box.high.y)) &&

@@ -15,6 +15,8 @@ bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVi
 bool crowd_may_have_on_ground(const Crowd *crowd, const NameList *kinds);
 bool crowd_visit_flyers(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context);
 
+/* Makes it if need be. NULL when memory runs out. */
+const Roster *crowd_roster(const Crowd *crowd, Profiles *profiles, RosterType type, const Name *name);
 /* Makes the rosters of those names, which may be NULL, unless they are made. A search is right without them. */
 void crowd_make_rosters(const Crowd *crowd, Profiles *profiles, RosterType type, const NameList *names);
 /* Whether to read the rosters of those names costs less than to search the box. */

@@ -220,14 +220,14 @@ static void rename_in_spawner(const Renames *renames, Spawner *spawner)
     spawner->goal = renamed_place(renames, spawner->goal);
 }
 
-static void rename_in_agent(const Renames *renames, Agent *agent)
+static void rename_in_agent(const Renames *renames, Profiles *profiles, Agent *agent)
 {
     agent->spawner = renamed(renames, agent->spawner, THRONG_THING_SPAWNER);
     Profile *old = agent->profile;
     if (!old->successor) return;
     agent->profile = old->successor;
     agent->profile->users++;
-    agent->profile->redefined = true;
+    profiles_mark_redefined(profiles, agent->profile);
     old->users--;
 }
 
@@ -291,8 +291,9 @@ static uint32_t rename_all(Renaming *renaming)
         profiles_define_kind(&crowd->profiles, profiles_kind(&crowd->profiles, kind->thing->name), kind->thing->traits);
     }
     for (int32_t slot = 1; slot < crowd->slot_count; slot++)
-        if (crowd->agents[slot].profile) rename_in_agent(renames, &crowd->agents[slot]);
-    rosters_forget(&crowd->profiles.rosters);
+        if (crowd->agents[slot].profile) rename_in_agent(renames, &crowd->profiles, &crowd->agents[slot]);
+    rosters_forget(&crowd->profiles.rosters, ROSTER_OF_KIND);
+    rosters_forget(&crowd->profiles.rosters, ROSTER_OF_TAG);
     rename_in_orders(renaming);
     return types;
 }

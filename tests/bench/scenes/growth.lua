@@ -121,9 +121,9 @@ job("world:kind for each kind", 200, function(count)
   for i = 1, count do
     kinds["k" .. i] = { speed = 1 }
   end
-  local world, everywhere = field(count, { kinds = kinds })
+  local world, everywhere = field(10 * count, { kinds = kinds })
   for i = 1, count do
-    world:spawn { at = everywhere, kind = "k" .. i }
+    world:spawn { at = everywhere, kind = "k" .. i, count = 10 }
   end
   world:step()
   return function()
