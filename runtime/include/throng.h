@@ -792,7 +792,8 @@ THRONG_API void throng_spawn_def_init(ThrongSpawnDef *def, uint32_t size);
 
 THRONG_API ThrongStatus throng_agent_spawn(ThrongWorld *world, const ThrongSpawnDef *def, ThrongAgentId *out_id);
 
-/* Spreads `count` agents over the place, or around a point. `out_ids` has room for them all, or is NULL. */
+/* Spreads `count` agents over the place, or around a point, with none on top of another. Too many for it fail with
+ * THRONG_ERROR_NO_ROOM. `out_ids` has room for them all, or is NULL. */
 THRONG_API ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *def, int32_t count,
                                                 ThrongAgentId *out_ids);
 

@@ -47,15 +47,22 @@ table.insert(columns.schemas, spawning.keys)
 
 ---@param world throng.World
 ---@param def any
----@param count integer
----@param data? table
-local function spawn_many(world, def, count, data)
+---@param spawn throng.SpawnMany
+---@return integer count
+local function spawn_many(world, def, spawn)
+  local count, data = load.count(world, spawn.count, spawn.tier), spawn.data
   local ids = data and objects.new_ids(count)
-  core.check(world, "world:spawn:", lib.throng_agent_spawn_many(world._handle, def, count, ids))
-  if not (data and ids) then return end
+  local status = lib.throng_agent_spawn_many(world._handle, def, count, ids)
+  if status == lib.THRONG_ERROR_NO_ROOM and count > spawn.count then -- the place was not made for the load
+    count = spawn.count
+    status = lib.throng_agent_spawn_many(world._handle, def, count, ids)
+  end
+  core.check(world, "world:spawn:", status)
+  if not (data and ids) then return count end
   for i = 0, count - 1 do
     objects.from_c(world, ids[i]).data = defs.copy(data)
   end
+  return count
 end
 
 --- Any key of a kind overrides the kind's. With `count`, that many spread over the place, and their number is returned.
@@ -69,8 +76,7 @@ function World:spawn(spawn)
   ---@type any
   local result = (spawn --[[@as throng.SpawnMany]]).count
   if result then
-    result = load.count(self, result, spawn.tier)
-    spawn_many(self, def, result, spawn.data)
+    result = spawn_many(self, def, spawn --[[@as throng.SpawnMany]])
   else
     core.check(self, "world:spawn:", lib.throng_agent_spawn(handle, def, spawned_id))
     result = objects.from_c(self, spawned_id[0])

@@ -4,8 +4,9 @@
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
 
-static const float GAP = 0.05F;           /* m between newcomers and anybody else */
-static const float LOOSE_COVERAGE = 0.3F; /* share of the ground that random spots still cover with ease */
+static const float LOOSE_COVERAGE = 0.3F;  /* share of the ground that random spots still cover with ease */
+static const float TIGHTEST_PITCH = 2.02F; /* radii */
+static const float SPILL_GROWTH = 1.2F;
 static const float ROW_PITCH = 0.8660254F;
 
 enum {
@@ -29,13 +30,20 @@ Placement placement_begin(const Crowd *crowd, const Place *place, const Profile 
     const float area = placement.region ? region_area(placement.region) : 0;
     if (area == 0 || needed < LOOSE_COVERAGE * area || count < TRIES_FOR_ROOM) return placement;
 
-    placement.pitch = max_float(0.97F * sqrtf(area / ((float)count * ROW_PITCH)), 2.02F * radius);
+    placement.pitch = max_float(0.97F * sqrtf(area / ((float)count * ROW_PITCH)), TIGHTEST_PITCH * radius);
     placement.lattice = region_bounds(placement.region);
     const Vec2 size = vec_scale(vec_sub(placement.lattice.high, placement.lattice.low), 1 / placement.pitch);
     placement.lattice_columns = (int32_t)size.x + 1;
     const int64_t points = placement.lattice_columns * ((int64_t)(size.y / ROW_PITCH) + 1);
     placement.lattice_size = points <= (int64_t)TRIES_FOR_GROUND * count ? points : 0;
     return placement;
+}
+
+bool placement_is_tightest(const Placement *placement, int32_t count, int32_t expected, float radius)
+{
+    /* A lattice is not worth walking for a few, nor over a place that has next to no room. */
+    if (!placement->region || region_area(placement->region) == 0 || count < TRIES_FOR_ROOM) return true;
+    return expected / TRIES_FOR_ROOM >= count || placement->pitch == TIGHTEST_PITCH * radius;
 }
 
 void placement_expect_many(Placement *placement, int32_t count, int32_t most_together, float radius, ThrongTier wanted)
@@ -47,7 +55,7 @@ void placement_expect_many(Placement *placement, int32_t count, int32_t most_tog
     if (!in_background || !placement->region || region_area(placement->region) == 0 || placement->airborne ||
         placement->lattice_size > 0)
         return;
-    occupancy_open(&placement->occupancy, crowd, region_bounds(placement->region), count, radius + GAP);
+    occupancy_open(&placement->occupancy, crowd, region_bounds(placement->region), count, radius + PLACEMENT_GAP);
     if (!placement->occupancy.tiles) return;
     placement->expected = count;
     placement->most_together = most_together;
@@ -87,10 +95,13 @@ static bool measure_gap(void *context, int32_t slot, Vec2 position)
     return ++query->compared < MOST_COMPARED || query->gap >= 0;
 }
 
-static float gap_at(const Crowd *crowd, Vec2 spot, float radius)
+static float gap_at(const Placement *placement, Vec2 spot, float radius)
 {
-    GapQuery query = {crowd, spot, radius, GAP, 0};
-    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + GAP), measure_gap, &query);
+    const Crowd *crowd = placement->crowd;
+    GapQuery query = {crowd, spot, radius, PLACEMENT_GAP, 0};
+    if (placement->planned) query.gap = planned_spots_gap(placement->planned, spot, radius, query.gap);
+    if (query.gap < 0) return query.gap;
+    crowd_visit(crowd, box_around(spot, radius + crowd_widest(crowd) + PLACEMENT_GAP), measure_gap, &query);
     return query.gap;
 }
 
@@ -111,7 +122,7 @@ static bool next_on_lattice(Placement *placement, float radius, Vec2 *out_spot)
         spot.x += random_between(&placement->random, -shake, shake);
         spot.y += random_between(&placement->random, -shake, shake);
         if (!region_contains(placement->region, spot) || !is_ground(placement, spot, radius) ||
-            gap_at(placement->crowd, spot, radius) < 0)
+            gap_at(placement, spot, radius) < 0)
             continue;
         *out_spot = spot;
         return true;
@@ -119,11 +130,16 @@ static bool next_on_lattice(Placement *placement, float radius, Vec2 *out_spot)
     return false;
 }
 
+static Vec2 draw_around(Placement *placement, Vec2 center, float reach)
+{
+    const Vec2 direction = vec_from_angle(random_between(&placement->random, -PI, PI));
+    return vec_along(center, direction, reach * sqrtf(random_unit(&placement->random)));
+}
+
 static Vec2 draw_spot(Placement *placement)
 {
-    if (placement->region) return region_random_point(placement->region, &placement->random);
-    const Vec2 direction = vec_from_angle(random_between(&placement->random, -PI, PI));
-    return vec_along(placement->center, direction, placement->spread * sqrtf(random_unit(&placement->random)));
+    return placement->region ? region_random_point(placement->region, &placement->random)
+                             : draw_around(placement, placement->center, placement->spread);
 }
 
 /* There is room anywhere in the air that is over the map. */
@@ -141,9 +157,12 @@ static PlacementResult next_in_the_air(Placement *placement, Vec2 *out_spot)
 static bool draw_ground(Placement *placement, float radius, Vec2 *out_spot)
 {
     *out_spot = draw_spot(placement);
-    if (placement->region) return is_ground(placement, *out_spot, radius);
     const Level *level = placement->crowd->level;
-    Vec2 from;
+    Vec2 from = *out_spot;
+    if (placement->spill > 0) *out_spot = draw_around(placement, from, placement->spill);
+    if (placement->region)
+        return is_ground(placement, *out_spot, radius) &&
+               (placement->spill == 0 || level_in_sight(level, from, *out_spot));
     return is_ground(placement, *out_spot, radius) &&
            level_free_spot(level, placement->center, radius, PLACEMENT_REACH, &from) &&
            level_in_sight(level, from, *out_spot);
@@ -206,20 +225,28 @@ PlacementResult placement_next(Placement *placement, float radius, Vec2 *out_spo
     }
     float best = -INFINITY;
     int32_t grounds = 0;
-    for (int32_t attempt = 0; attempt < TRIES_FOR_GROUND + TRIES_FOR_ROOM && grounds < TRIES_FOR_ROOM; attempt++) {
+    int32_t attempt = 0;
+    for (; attempt < TRIES_FOR_GROUND + TRIES_FOR_ROOM && grounds < TRIES_FOR_ROOM; attempt++) {
         Vec2 spot;
         if (attempt < TRIES_FOR_GROUND ? !draw_ground(placement, radius, &spot)
                                        : !nudge_to_ground(placement, radius, &spot))
             continue;
         grounds++;
-        const float gap = gap_at(placement->crowd, spot, radius);
+        const float gap = gap_at(placement, spot, radius);
         if (gap > best) *out_spot = spot;
-        if (gap >= GAP) return PLACEMENT_FREE;
+        if (gap >= PLACEMENT_GAP) return PLACEMENT_FREE;
         best = max_float(best, gap);
     }
     if (best >= 0) return PLACEMENT_FREE;
     /* Around a point, walls or others may have taken the room that was reckoned with. */
     if (grounds && !placement->region) placement->spread += 0.5F * radius;
+    /* Where tries run out before grounds do, it is walled in, and to look farther would only find less. */
+    if (placement->spills && attempt < TRIES_FOR_GROUND) {
+        placement->spread *= SPILL_GROWTH;
+        placement->spill = placement->region ? SPILL_GROWTH * placement->spill + radius : 0;
+    } else if (placement->spills && placement->region && placement->spill == 0) {
+        placement->spill = 2 * radius;
+    }
     return grounds ? PLACEMENT_CROWDED : PLACEMENT_NONE;
 }
 

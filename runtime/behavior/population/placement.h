@@ -3,9 +3,12 @@
 #define THRONG_POPULATION_PLACEMENT_H
 
 #include "behavior/population/occupancy.h"
+#include "behavior/population/planned_spots.h"
 
 /* m: how far a point in a wall may be moved. */
 #define PLACEMENT_REACH 2.0F
+/* m between newcomers and anybody else, where there is room. */
+#define PLACEMENT_GAP 0.05F
 
 typedef struct Placement {
     const Crowd *crowd;
@@ -15,6 +18,9 @@ typedef struct Placement {
     Vec2 center;
     float spread;
     Random random;
+    const PlannedSpots *planned; /* those who are not in the crowd yet; may be NULL */
+    bool spills;                 /* once the place is full, it looks ever farther round it */
+    float spill;                 /* m, for a region */
     /* A lattice is tried first where random spots would not pack tightly enough. */
     float pitch;
     int64_t lattice_next, lattice_size;
@@ -31,6 +37,9 @@ typedef struct Placement {
 /* `count` and `radius` say how much room will be needed in all. */
 Placement placement_begin(const Crowd *crowd, const Place *place, const Profile *profile, int32_t count, float radius,
                           uint64_t seed);
+
+/* For one that was begun for `expected`: whether to begin it for more would pack `count` no tighter. */
+bool placement_is_tightest(const Placement *placement, int32_t count, int32_t expected, float radius);
 
 /* Makes placing that many quicker, where they are bound for the background. A spot may be for several together, and
  * then those beside it must be noted. The placement needs an end. */

@@ -3,7 +3,7 @@
 #include "behavior/activities/dispatch.h"
 #include "behavior/activities/group_changes.h"
 #include "behavior/activities/routine.h"
-#include "behavior/population/placement.h"
+#include "behavior/population/spawn_plan.h"
 #include "crowd/defs/model.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/reports.h"
@@ -186,43 +186,31 @@ static int32_t bursts_due(const Spawner *spawner, int64_t running)
     return spawner->every_ticks ? (int32_t)((running + spawner->progress.gained) / spawner->every_ticks) + 1 : 1;
 }
 
-/* Finds a spot that any of the batch fits on, which proves that none of them will be left without one. */
-static ThrongStatus find_fallback(const SpawnBatch *batch, const Place *at, Placement placement, int32_t count,
-                                  Error *error, Vec2 *out_spot)
+static ThrongStatus spawn_as_planned(Population *population, const SpawnBatch *batch, const PlannedSpots *spots,
+                                     Error *error, ThrongAgentId *out_ids)
 {
-    const float radius = count == 1 ? spawn_next_radius(placement.crowd, batch) : spawn_widest_radius(batch);
-    *out_spot = at->point;
-    if (!placement.region && placement.airborne) return THRONG_OK;
-    if (!placement.region) return placement_clear_of_walls(placement.crowd, "at", at->point, radius, error, out_spot);
-    if (placement_next(&placement, radius, out_spot) != PLACEMENT_NONE) return THRONG_OK;
-    return FAIL(error, THRONG_ERROR_NO_ROOM, "at: the place has no ground that this agent may stand on");
+    Crowd *crowd = population->crowd;
+    /* The last thing that may fail, as a field stays in the world once it has been asked for. */
+    OrderResources resources;
+    if (!order_acquire(population->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &resources))
+        return FAIL_MEMORY(error);
+    for (int32_t i = 0; i < spots->count; i++) {
+        const int32_t slot = spawn_one(population, batch, spots->items[i].at);
+        if (out_ids) out_ids[i] = crowd_id(crowd, slot);
+    }
+    order_release(population->orders, &resources);
+    return THRONG_OK;
 }
 
 ThrongStatus spawn_many(Population *population, const SpawnBatch *batch, const Place *at, int32_t count, Error *error,
                         ThrongAgentId *out_ids)
 {
     if (count == 0) return THRONG_OK;
-    Crowd *crowd = population->crowd;
-    const uint64_t seed = hash_mix(crowd->seed, crowd_next_id(crowd));
-    Placement placement = placement_begin(crowd, at, batch->profile, count, spawn_widest_radius(batch), seed);
-    Vec2 fallback;
-    TRY(find_fallback(batch, at, placement, count, error, &fallback));
-    /* The last thing that may fail, as a field stays in the world once it has been asked for. */
-    OrderResources resources;
-    if (!order_acquire(population->orders, &batch->goal, batch->profile, spawn_next_radius(crowd, batch), &resources))
-        return FAIL_MEMORY(error);
-
-    const bool at_fallback = count == 1 && (placement.region || at->type == PLACE_POINT);
-    placement_expect_many(&placement, count, 1, spawn_widest_radius(batch), batch->tier);
-    for (int32_t i = 0; i < count; i++) {
-        Vec2 spot = fallback;
-        if (!at_fallback) placement_next(&placement, spawn_next_radius(crowd, batch), &spot);
-        const int32_t slot = spawn_one(population, batch, spot);
-        if (out_ids) out_ids[i] = crowd_id(crowd, slot);
-    }
-    placement_end(&placement);
-    order_release(population->orders, &resources);
-    return THRONG_OK;
+    SpawnPlan plan = {population->crowd, at, batch->profile, radius_source(batch), batch->tier, .count = count};
+    ThrongStatus status = spawn_plan_make(&plan, error);
+    if (status == THRONG_OK) status = spawn_as_planned(population, batch, &plan.spots, error, out_ids);
+    planned_spots_close(&plan.spots, population->crowd->memory);
+    return status;
 }
 
 void spawner_take_over(Spawner *spawner, const Spawner *old)

@@ -101,9 +101,10 @@ bool crowd_init(Crowd *crowd, Memory *memory, const Things *things, uint64_t see
     return true;
 }
 
-ThrongAgentId crowd_next_id(const Crowd *crowd)
+ThrongAgentId crowd_later_id(const Crowd *crowd, int32_t before)
 {
-    return crowd_id(crowd, crowd->free_count ? crowd->free_slots[crowd->free_count - 1] : crowd->slot_count);
+    const int32_t reused = crowd->free_count - 1 - before;
+    return crowd_id(crowd, reused >= 0 ? crowd->free_slots[reused] : crowd->slot_count - 1 - reused);
 }
 
 int32_t crowd_open_slot(Crowd *crowd)

@@ -101,8 +101,10 @@ bool crowd_reserve_slots(Crowd *crowd, int32_t needed);
 /* And for that many more agents, in the records and in the columns. */
 bool crowd_reserve_records(Crowd *crowd, int32_t more);
 bool crowd_reserve_columns(Crowd *crowd, int32_t more);
-/* The id that the next agent will get, whose traits are drawn from it. Needs crowd_reserve_records. */
-ThrongAgentId crowd_next_id(const Crowd *crowd);
+/* The id that an agent will get after so many others, and whose traits are drawn from it. Needs crowd_reserve_records.
+ */
+ThrongAgentId crowd_later_id(const Crowd *crowd, int32_t before);
+static inline ThrongAgentId crowd_next_id(const Crowd *crowd) { return crowd_later_id(crowd, 0); }
 /* Takes that id's slot. The caller fills in its record, and puts it in a store. */
 int32_t crowd_open_slot(Crowd *crowd);
 /* For an agent that is in no store any more. */

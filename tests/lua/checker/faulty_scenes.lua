@@ -211,19 +211,6 @@ case(
   end),
   rect(2, 4, 8, 12)
 )
-case(
-  "stacked spawns",
-  "a wave is too big for its place",
-  8,
-  yard({}, nil, {
-    look = { at = circle(5, 10, 1) },
-    timers = { wave = { after = 2 } },
-    on = {
-      wave = function(world) world:spawn { kind = "folk", count = 20, at = world:scene().look.at, goal = "east" } end,
-    },
-  }),
-  rect(2, 4, 8, 12)
-)
 
 local UNREACHABLE = "unreachable goals"
 case(
