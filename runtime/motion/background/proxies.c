@@ -6,6 +6,8 @@
 
 static const float PROXY_MASS = 1e-6F; /* a background agent that walks through someone does not shove them */
 
+enum { FEW_PROXIES = 4096 };
+
 static void count_columns(Crowd *crowd)
 {
     enum { AT_ONCE = 64 };
@@ -77,7 +79,10 @@ void proxies_add(Crowd *crowd)
     int32_t most = 0;
     for (int32_t i = 0; i < background->mid_cells.count; i++)
         most += background->cells[background->mid_cells.items[i]].count;
-    if (!crowd_reserve_columns(crowd, most)) return;
+    /* Few of those get one, so room is made for more only when it runs out. */
+    int32_t room = min_int(most, 2 * crowd_column_count(crowd) + FEW_PROXIES);
+    if (!crowd_reserve_columns(crowd, room)) return;
+    const int32_t first = crowd->store.used;
     const BackgroundChunk *chunks = background->chunks.items;
     /* Each chunk is prefetched while the one before it gets its proxies. */
     int32_t fetched = NO_CHUNK;
@@ -85,6 +90,10 @@ void proxies_add(Crowd *crowd)
         for (int32_t at = background->cells[background->mid_cells.items[i]].chunk; at != NO_CHUNK;
              at = chunks[at].next) {
             for (int32_t n = 0; n < chunks[at].count; n += 2) prefetch(segments_of(background, at) + n);
+            if (room < most && crowd->store.used - first + 2 * CHUNK_SIZE > room) {
+                room = min_int(most, 2 * room);
+                if (!crowd_reserve_columns(crowd, room)) return;
+            }
             if (fetched != NO_CHUNK) add_chunk_proxies(crowd, fetched);
             fetched = at;
         }

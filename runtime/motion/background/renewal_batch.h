@@ -13,8 +13,6 @@ enum {
     CODE_OWN /* path following has given it a preferred velocity */
 };
 
-#define LEAST_COSINE 0.7F /* between two headings that lead the same way */
-
 /* Indices into a batch. There is room past the last, so that a block of them can be added or read without a branch. */
 typedef struct BatchList {
     int32_t count;
@@ -61,7 +59,8 @@ typedef struct RenewalBatch {
     int32_t cell;
     Box box; /* of the cell */
     bool long_segments;
-    float seconds; /* that they last */
+    float seconds;      /* that they last */
+    float least_cosine; /* between two headings that lead the same way */
     RenewedChunk *chunks;
     BatchList walled; /* whose step has to be checked */
     BatchList traced; /* whose way has to be traced */
@@ -88,6 +87,12 @@ WIDE_INLINE BackgroundAgent *batch_agent(const RenewalBatch *batch, int32_t inde
 WIDE_INLINE Vec2 batch_position(const RenewalBatch *batch, int32_t index)
 {
     return vec(batch->x[index], batch->y[index]);
+}
+
+WIDE_INLINE Wide batch_gather(const float *column, const uint8_t *indices)
+{
+    return (Wide){column[indices[0]], column[indices[1]], column[indices[2]], column[indices[3]],
+                  column[indices[4]], column[indices[5]], column[indices[6]], column[indices[7]]};
 }
 
 /* A bit for each lane of that block that holds somebody. */
@@ -165,10 +170,11 @@ static inline bool code_is_a_side(int32_t code) { return code >= CODE_SIDE && co
 static inline bool code_is_rough(int32_t code) { return code_is_a_side(code) || code == CODE_BLOCKED; }
 
 /* Whether a field's code leads on the way that somebody is going. */
-static inline bool code_agrees(const FollowingPass *pass, int32_t code, Vec2 direction)
+static inline bool code_agrees(const RenewalBatch *batch, int32_t code, Vec2 direction)
 {
     static const float LEAST_SIDE_COSINE = 0.25F;
-    if (code < FLOW_HEADINGS) return vec_dot(pass->headings[code], direction) > LEAST_COSINE;
+    const FollowingPass *pass = batch->pass;
+    if (code < FLOW_HEADINGS) return vec_dot(pass->headings[code], direction) > batch->least_cosine;
     const int32_t side = code - CODE_SIDE;
     return code_is_a_side(code) && vec_dot(pass->headings[side * (FLOW_HEADINGS / 4)], direction) > LEAST_SIDE_COSINE;
 }

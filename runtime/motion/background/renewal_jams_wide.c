@@ -83,38 +83,65 @@ static void hold_up(RenewalBatch *batch, int32_t i, float share, bool may_close_
     batch->vy[i] *= share;
 }
 
-/* By the next subcell on its way. */
-static void follow_stream(RenewalBatch *batch, int32_t i, Vec2 direction, int32_t packed)
+/* Behind the subcell `ahead`, which is packed. */
+static void follow_stream(RenewalBatch *batch, int32_t i, int32_t ahead, int32_t packed)
 {
     const Background *background = &batch->crowd->background;
-    const float reach = 1 / (background->subcells_per_metre * max_float(fabsf(direction.x), fabsf(direction.y)));
     const int32_t own = batch->cell * SUBCELLS + batch->subcell[i];
-    const int32_t ahead =
-        subcell_index(background, subcell_of(background, vec_along(batch_position(batch, i), direction, reach)));
     const int32_t count = max_int(background->crowding[ahead], background->mid[ahead]);
-    if (count <= packed || ahead == own) return;
     const Stream stream = background->streams[ahead];
-    const float along = ((float)stream.x * direction.x + (float)stream.y * direction.y) / (INT8_MAX * SAME_WAY);
+    const float along =
+        ((float)stream.x * batch->direction_x[i] + (float)stream.y * batch->direction_y[i]) / (INT8_MAX * SAME_WAY);
     const float share = (JAMMED - (float)count * clamp_float(along, 0, 1) / (float)packed) / (JAMMED - 1);
     /* The squares know nothing of the mid tier. */
-    if (share < 1)
+    if (share < 1 && ahead != own)
         hold_up(batch, i, max_float(share, background->crowding[own] > count ? CREEP : WAITING_PACE),
                 background->mid[ahead] <= packed);
 }
 
+/* The index of the next subcell on each one's way, as subcell_index gives it. */
+WIDE_INLINE WideInt subcells_ahead(const RenewalBatch *batch, const uint8_t *indices, Wide direction_x,
+                                   Wide direction_y)
+{
+    const Background *background = &batch->crowd->background;
+    const Wide reach = 1 / wide_max(wide_max(wide_abs(direction_x), wide_abs(direction_y)), wide(0.5F));
+    const Wide x =
+        (batch_gather(batch->x, indices) - background->origin.x) * background->subcells_per_metre + direction_x * reach;
+    const Wide y =
+        (batch_gather(batch->y, indices) - background->origin.y) * background->subcells_per_metre + direction_y * reach;
+    const WideBits column =
+        (WideBits)wide_to_int(wide_clamp(x, 0, (float)(background->columns * SUBCELLS_PER_SIDE - 1)));
+    const WideBits row = (WideBits)wide_to_int(wide_clamp(y, 0, (float)(background->rows * SUBCELLS_PER_SIDE - 1)));
+    const WideBits cell = row / SUBCELLS_PER_SIDE * (uint32_t)background->columns + column / SUBCELLS_PER_SIDE;
+    return (WideInt)(cell * SUBCELLS + row % SUBCELLS_PER_SIDE * SUBCELLS_PER_SIDE + column % SUBCELLS_PER_SIDE);
+}
+
 void WIDE_NAME(renewal_follow_streams)(RenewalBatch *batch)
 {
+    const Background *background = &batch->crowd->background;
     JamTables *jam = &batch->jam;
     if (!jam->has_streams) memset(jam->streams, 0, sizeof jam->streams);
     jam->has_streams = true;
-    const int32_t packed = background_packed_count(&batch->crowd->background);
-    for (int32_t n = 0; n < batch->packed.count; n++) {
-        const int32_t i = batch->packed.indices[n];
-        StreamSum *sum = &jam->streams[batch->subcell[i]];
-        const Vec2 direction = vec_unit(vec(batch->vx[i], batch->vy[i]));
-        sum->direction = vec_add(sum->direction, direction);
-        sum->count++;
-        if (!vec_is_zero(direction)) follow_stream(batch, i, direction, packed);
+    const int32_t packed = background_packed_count(background);
+    BatchList *list = &batch->packed;
+    memset(list->indices + list->count, list->indices[0], LANES);
+    for (int32_t first = 0; first < list->count; first += LANES) {
+        const uint8_t *indices = list->indices + first;
+        const Mask moves = wide_above(
+            wide_abs(batch_gather(batch->vx, indices)) + wide_abs(batch_gather(batch->vy, indices)), wide(0));
+        const Wide direction_x = wide_only(moves, batch_gather(batch->direction_x, indices));
+        const Wide direction_y = wide_only(moves, batch_gather(batch->direction_y, indices));
+        const WideStored ahead = subcells_ahead(batch, indices, direction_x, direction_y);
+        uint32_t behind_packed = 0;
+        for (int32_t n = 0; n < min_int(list->count - first, LANES); n++) {
+            StreamSum *sum = &jam->streams[batch->subcell[indices[n]]];
+            sum->direction = vec_add(sum->direction, vec(direction_x[n], direction_y[n]));
+            sum->count++;
+            behind_packed |= (uint32_t)(max_int(background->crowding[ahead[n]], background->mid[ahead[n]]) > packed)
+                             << (uint32_t)n;
+        }
+        for (uint32_t bits = behind_packed & wide_bits(moves); bits; bits &= bits - 1)
+            follow_stream(batch, indices[__builtin_ctz(bits)], ahead[__builtin_ctz(bits)], packed);
     }
 }
 

@@ -2,11 +2,12 @@
 #include "motion/background/renewal_batch.h"
 #include "motion/background/renewal_step.h"
 
-static const float CLEARANCE = 0.01F;     /* m that a step keeps from a wall, so that rounding cannot creep into it */
-static const float LEAST_HEADWAY = 0.6F;  /* share of its step that has to be left after sliding */
-static const float MOST_GAIN = 1.02F;     /* in speed, from being eased off a wall */
-static const float LEAST_WALL_GAP = 0.1F; /* m between a body and the side of its street */
-static const float MOST_WALL_GAP = 3;     /* m: with a wall on one side only, each keeps some distance up to this */
+static const float CLEARANCE = 0.01F;    /* m that a step keeps from a wall, so that rounding cannot creep into it */
+static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be left after sliding */
+static const float GLANCING = 0.25F, SHORTENED = 0.85F; /* likewise, between which it is stretched again */
+static const float MOST_GAIN = 1.02F;                   /* in speed, from being eased off a wall */
+static const float LEAST_WALL_GAP = 0.1F;               /* m between a body and the side of its street */
+static const float MOST_WALL_GAP = 3; /* m: with a wall on one side only, each keeps some distance up to this */
 
 /* m between two looks at the field. */
 WIDE_INLINE float look_step(const RenewalBatch *batch) { return batch->long_segments ? 1.6F : 1; }
@@ -72,12 +73,6 @@ void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
     }
 }
 
-WIDE_INLINE Wide gather(const float *column, const uint8_t *indices)
-{
-    return (Wide){column[indices[0]], column[indices[1]], column[indices[2]], column[indices[3]],
-                  column[indices[4]], column[indices[5]], column[indices[6]], column[indices[7]]};
-}
-
 typedef struct WideSteps {
     Wide x, y, radius;
     Wide dx, dy;
@@ -95,8 +90,19 @@ WIDE_INLINE Wide intrusion(const Tangent *tangent, const WideSteps *steps)
     return -(steps->dx * tangent->normal_x + steps->dy * tangent->normal_y) - tangent->gap;
 }
 
-/* Returns the lanes whose steps then touch none of the listed walls. */
-WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length)
+WIDE_INLINE void push_out(const Tangent *tangents, int32_t count, WideSteps *steps)
+{
+    for (const Tangent *tangent = tangents; tangent < tangents + count; tangent++) {
+        const Wide excess = wide_positive(intrusion(tangent, steps));
+        steps->dx += tangent->normal_x * excess;
+        steps->dy += tangent->normal_y * excess;
+    }
+}
+
+/* Returns the lanes whose steps then touch none of the listed walls. A coarse field leads into the wall before a
+ * corner, so where there is no door to miss, those who lose much of their step walk on along the wall at their full
+ * pace. */
+WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length, bool has_doors)
 {
     Tangent tangents[WALL_CACHE_EDGES];
     int32_t count = 0;
@@ -117,10 +123,17 @@ WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide lengt
         *tangent = (Tangent){tangent->normal_x * inverse, tangent->normal_y * inverse,
                              distance - tangent->gap - steps->radius - CLEARANCE};
     }
-    for (const Tangent *tangent = tangents; tangent < tangents + count; tangent++) {
-        const Wide excess = wide_positive(intrusion(tangent, steps));
-        steps->dx += tangent->normal_x * excess;
-        steps->dy += tangent->normal_y * excess;
+    push_out(tangents, count, steps);
+    const Wide left = wide_length(steps->dx, steps->dy);
+    const Mask glances = wide_above(left, GLANCING * length) & wide_below(left, SHORTENED * length);
+    if (!has_doors && wide_any(glances)) {
+        const Wide stretch = wide_pick(glances, length / wide_max(left, wide(1e-6F)), wide(1));
+        steps->dx *= stretch;
+        steps->dy *= stretch;
+        WideSteps pushed = *steps;
+        push_out(tangents, count, &pushed);
+        steps->dx = wide_pick(glances, pushed.dx, steps->dx);
+        steps->dy = wide_pick(glances, pushed.dy, steps->dy);
     }
     Wide worst = wide(0);
     for (const Tangent *tangent = tangents; tangent < tangents + count; tangent++)
@@ -135,7 +148,7 @@ static bool field_leads_on(const RenewalBatch *batch, int32_t i, Vec2 step, floa
     for (int32_t look = 1; look <= looks; look++) {
         const Vec2 point = vec_along(batch_position(batch, i), step, (float)look / (float)looks);
         const int32_t code = flow_rough_code(&batch->maps[batch->field[i]], point);
-        if (code_agrees(batch->pass, code, direction)) continue;
+        if (code_agrees(batch, code, direction)) continue;
         /* A short step from a plain heading cannot miss much. */
         const bool harmless = code == CODE_BLOCKED || (code >= CODE_NEAR_SIDE && code < CODE_NEAR_PASSAGE);
         if (!harmless || looks > 1 || batch->code[i] >= FLOW_HEADINGS) return false;
@@ -159,19 +172,21 @@ typedef struct Slides {
 static void slide_all(const RenewalBatch *batch, Slides *slides)
 {
     const Vec2 middle = box_center(batch->box);
+    const bool has_doors = batch->crowd->background.cells[batch->cell].has_bottlenecks;
+    const float least_headway = has_doors ? LEAST_HEADWAY : GLANCING;
     const float listed_within =
         batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + WALL_CACHE_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
         const uint8_t *indices = batch->walled.indices + first;
-        const Wide preferred_dx = gather(batch->vx, indices) * batch->seconds;
-        const Wide preferred_dy = gather(batch->vy, indices) * batch->seconds;
+        const Wide preferred_dx = batch_gather(batch->vx, indices) * batch->seconds;
+        const Wide preferred_dy = batch_gather(batch->vy, indices) * batch->seconds;
         const Wide length = wide_length(preferred_dx, preferred_dy);
-        WideSteps steps = {gather(batch->x, indices), gather(batch->y, indices), gather(batch->radius, indices),
-                           preferred_dx, preferred_dy};
-        const Mask clear = slide(batch->wall_cache, &steps, length);
+        WideSteps steps = {batch_gather(batch->x, indices), batch_gather(batch->y, indices),
+                           batch_gather(batch->radius, indices), preferred_dx, preferred_dy};
+        const Mask clear = slide(batch->wall_cache, &steps, length, has_doors);
         const Wide most = MOST_GAIN * length;
         const Mask gets_on =
-            wide_above(steps.dx * preferred_dx + steps.dy * preferred_dy, LEAST_HEADWAY * length * length) &
+            wide_above(steps.dx * preferred_dx + steps.dy * preferred_dy, least_headway * length * length) &
             wide_below(steps.dx * steps.dx + steps.dy * steps.dy, most * most);
         const Wide farthest =
             wide_max(wide_abs(steps.x - middle.x), wide_abs(steps.y - middle.y)) + most + steps.radius;
@@ -211,9 +226,10 @@ WIDE_INLINE uint32_t plain_slides(const RenewalBatch *batch, const Slides *slide
     Wide onward_x;
     Wide onward_y;
     find_headings(batch->pass, slides->codes + first, &onward_x, &onward_y);
-    const Wide cosine = onward_x * gather(batch->direction_x, indices) + onward_y * gather(batch->direction_y, indices);
-    const Mask leads_on =
-        wide_above(cosine, wide(LEAST_COSINE)) & wide_below(wide_load(slides->length + first), wide(look_step(batch)));
+    const Wide cosine =
+        onward_x * batch_gather(batch->direction_x, indices) + onward_y * batch_gather(batch->direction_y, indices);
+    const Mask leads_on = wide_above(cosine, wide(batch->least_cosine)) &
+                          wide_below(wide_load(slides->length + first), wide(look_step(batch)));
     return wide_bits(leads_on) & slides->fine[first / LANES] & slides->listed[first / LANES];
 }
 

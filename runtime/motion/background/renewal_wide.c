@@ -18,6 +18,8 @@ static const float STEADINESS = 0.3F;  /* share of the last velocity that is kep
 static const float OFFSET_RATE = 0.4F; /* share of the way to its offset that a second covers */
 static const float WALL_ROUNDING = 0.01F; /* m */
 static const float UNDER_WAY = 0.3F;      /* share of its speed at which somebody has a course to carry on with */
+/* A step may go on past a turn of up to this cosine. That loses little, unless it misses a door. */
+static const float OPEN_COSINE = 0.1F, NARROW_COSINE = 0.7F;
 
 enum {
     SWAY_BITS = 7 /* of the ticks that a sway lasts */,
@@ -213,7 +215,7 @@ static bool can_carry_on(const RenewalBatch *batch, int32_t i)
 {
     if (!code_is_rough(batch->code[i]) || batch->old_speed[i] <= UNDER_WAY * batch->pace[i]) return false;
     const Vec2 course = vec_scale(vec(batch->old_vx[i], batch->old_vy[i]), 1 / batch->old_speed[i]);
-    return batch->code[i] == CODE_BLOCKED || code_agrees(batch->pass, batch->code[i], course);
+    return batch->code[i] == CODE_BLOCKED || code_agrees(batch, batch->code[i], course);
 }
 
 static void follow_leaders(RenewalBatch *batch)
@@ -417,6 +419,7 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     batch->cell = due->cell;
     batch->long_segments = cell->all_long = due->remote;
     batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
+    batch->least_cosine = cell->has_bottlenecks ? NARROW_COSINE : OPEN_COSINE;
     batch->box = cell_box(background, due->cell);
     batch->wall_cache = &background->wall_caches[due->cell];
     if (!cell->walls_cached) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);

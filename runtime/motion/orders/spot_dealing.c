@@ -16,7 +16,7 @@ static const float SAME_SIDE = 6;          /* m between newcomers to a large cro
 static const float SLICE_REACH = 20;       /* m */
 
 /* A whole deal's work grows with the crowd, and so does the time between two. */
-enum { FEWEST_TICKS = 3, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
+enum { FEWEST_TICKS = 3, BACKGROUND_TICKS = 15, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 /* A large crowd is dealt a slice at a time. While there are newcomers, one slice in some is of holders. */
 enum {
     LARGE_CROWD = 4000,
@@ -304,6 +304,26 @@ static bool count_comer(void *context, int32_t slot, Vec2 position)
     return comers->count < comers->most;
 }
 
+/* The background walks through those who stand, so nobody needs a way kept open, and spots need not be laid for the
+ * rest. It fills the shape around a point as far in as so many would reach. */
+static void move_seed_inward(const Deal *deal, int32_t count, SpotRequest *request)
+{
+    const Crowd *crowd = deal->crowd;
+    const float pitch = spot_pitch(request->standing_radius);
+    const Vec2 inward = vec_from_angle(crowd_motion(crowd, (int32_t)(request->agent - crowd->agents)).heading);
+    const Vec2 from = request->seed;
+    float depth = 0;
+    while (depth < 0.5F * pitch * sqrtf((float)count)) {
+        const Vec2 next = vec_along(from, inward, depth + 1.5F * pitch);
+        if (!region_contains(deal->target->region, next) ||
+            !level_allows(crowd->level, &request->agent->profile->mask, next))
+            break;
+        depth += pitch;
+    }
+    depth *= level_sweep(crowd->level, from, vec_along(from, inward, depth), request->radius);
+    request->seed = vec_along(from, inward, depth);
+}
+
 /* The first into a shape or a range go deep enough to leave room for the rest. At a wall they stay, and the rest go
  * round. */
 static void measure_inside(const Deal *deal, float range, SpotRequest *request)
@@ -316,6 +336,11 @@ static void measure_inside(const Deal *deal, float range, SpotRequest *request)
     request->reach = buried ? shortfall : range - min_float(RANGE_MARGIN, 0.1F * range);
     const int32_t others = deal->target->users - deal->target->claims;
     Comers comers = {deal, 0, deal->is_slice ? SLICE_SPARE : MOST_SPARE};
+    if (others > FEWEST_SPARE && range == 0 && !buried && request->agent->tier == THRONG_TIER_BACKGROUND &&
+        target_is_region(deal->target)) {
+        move_seed_inward(deal, min_int(others, MOST_SPARE), request);
+        return;
+    }
     if (others > FEWEST_SPARE) crowd_visit(deal->crowd, box_around(request->seed, COMING_FROM), count_comer, &comers);
     if (!buried) request->spare = max_int(comers.count, min_int(others, FEWEST_SPARE)) + (range == 0 ? 2 : 0);
 }
@@ -633,7 +658,11 @@ static bool deal_in_turn(Deal deal)
     const Target *target = deal.target;
     const uint64_t clock = (uint64_t)deal.crowd->tick + target->hash % MOST_TICKS;
     const bool large = target->claims > LARGE_CROWD;
-    const int32_t ticks = min_int(FEWEST_TICKS + target->claims / CLAIMS_PER_TICK, MOST_TICKS);
+    /* Somebody of the background would not set out for its spot any sooner. */
+    const bool unhurried =
+        target->first_claimant && deal.crowd->agents[target->first_claimant].tier == THRONG_TIER_BACKGROUND;
+    const int32_t fewest = unhurried ? BACKGROUND_TICKS : FEWEST_TICKS;
+    const int32_t ticks = min_int(fewest + target->claims / CLAIMS_PER_TICK, MOST_TICKS);
     if (clock % (uint64_t)(large ? TICKS_PER_SLICE : ticks) != 0) return false;
     if (!target_exists(deal.crowd, target)) return true;
     if (!large) return deal_whole(&deal);
