@@ -88,11 +88,22 @@ local function add_objects(add)
   local walled_in = { size = { 9, 9 }, obstacles = { rect(4, 0, 1, 9) }, goals = { far = rect(7, 4, 1, 1) } }
   walled_in.kinds, walled_in.spawners = { one = {} }, { few = { kind = "one", at = { 1, 1 }, count = 1, goal = "far" } }
   local report = require("throng.checker").run(walled_in, { seconds = 2, threads = 1 })
+  local tower = throng.world({
+    size = { 30, 10 },
+    floors = { top = { z = 3, heights = { x = 0, y = 0, cell = 30, columns = 1, rows = 1, values = { 0 } } } },
+    areas = { belt = { shape = rect(1, 7, 9, 2), direction = { 1, 0 }, carry = { 1, 0 } } },
+    links = {
+      lift = { type = "lift", shape = rect(20, 2, 2, 2), by = "staff", data = {} },
+      drop = { type = "jump", from = { 5, 5, floor = "top" }, to = { 6, 5 } },
+    },
+  }, { threads = 1 })
   local results = {
+    ["world:floors()[]"] = tower:floors(),
+    ["world:links()[]"] = tower:links(),
     ["world:stats()"] = { world:stats() },
     ["world:spawner_info()"] = { world:spawner_info "few" },
     ["world:obstacles()[]"] = world:obstacles(),
-    ["world:areas()[]"] = world:areas(),
+    ["world:areas()[]"] = { tower:areas()[1], unpack(world:areas()) },
     ["world:goals()[]"] = world:goals(),
     ["world:map()"] = { world:map() },
     ["world:map().objects[]"] = world:map().objects,
@@ -111,6 +122,7 @@ local function add_objects(add)
     end
   end
   world:close()
+  tower:close()
 end
 
 --- Plays a scene in which everything happens, and notes what each event's handler is given.
@@ -145,6 +157,9 @@ local function add_events(add)
   world:obstacle("light", { shape = rect(34, 6, 3, 3), passable = true })
   world:spawn { at = { 38, 8 }, goal = { 35, 8 } }
   world:step(30 * 15)
+  world:link("vault", { type = "jump", from = { 48, 2 }, to = { 53, 2 }, duration = 0.2, by = "thief" })
+  world:spawn { at = { 47.5, 2 }, goal = "beyond", tags = "thief" }
+  world:step(60)
   world:scare(45, 7)
   world:step(30)
   patient:pin()

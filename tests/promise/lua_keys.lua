@@ -53,11 +53,12 @@ end
 --- Paths in a scene: of tables, and of words.
 local SCENE_TABLES = [[
   map player tiers tiers.rates timers.* obstacles.* areas.* goals.* spawners.* paths.* districts.* formations.*
+  floors.* floors.*.heights links.*
   formations.*.slots.# kinds.* kinds.*.routine kinds.*.flying kinds.*.steering look look.ground look.kinds.*
 ]]
 local SCENE_WORDS = [[
   kinds.*.avoidance kinds.*.steering.mixer kinds.*.steering.follow_wall.side formations.*.pattern
-  look.ground.material look.kinds.*.hat look.kinds.*.carries look.props.#.type
+  look.ground.material look.kinds.*.hat look.kinds.*.carries look.props.#.type links.*.type
 ]]
 
 --- By what it is about: a function that gives a wrong key or word.
@@ -99,6 +100,10 @@ local function probes_for(world)
     ["word world options.simd"] = function() throng.world({}, { simd = WORD }) end,
     ["key world:spawn"] = function() world:spawn(wrong()) end,
     ["key scene.obstacles.*.passable"] = in_scene("obstacles.*", { shape = square, passable = wrong() }),
+    ["key scene.links.*.from"] = in_scene("links.*", { type = "jump", from = wrong { 1, 1 } }),
+    ["key scene.seams.#"] = in_scene("seams.#", wrong { 1, 1, 2, 2 }),
+    ["key place"] = function() agent:go(wrong { shape = square }) end,
+    ["key agent:follow"] = function() agent:follow(wrong()) end,
     ["key world:body"] = function() world:body(wrong()) end,
     ["key filter"] = function() world:count(wrong()) end,
     ["word filter.tier"] = function() world:count { tier = WORD } end,

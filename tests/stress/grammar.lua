@@ -61,10 +61,13 @@ local rules = {
   kind = quoted "shopper idler guard rook",
   spawner = quoted "square ferry",
   district = quoted "docks",
+  floor = quoted "ground gallery gallery",
+  on_floor = { "floor = $floor", "floor = $floor", "z = $length" },
+  link = quoted "steps lift drop",
   pin = quoted "mayor witness",
   tier = quoted "hero mid background",
   status = quoted "idle moving arrived blocked unreachable waiting",
-  sort = quoted "obstacle area goal kind spawner path district",
+  sort = quoted "obstacle area goal kind spawner path district floor link",
   key = quoted(
     "health radius speed kind tier tags steering routine behavior flying areas mass role patience avoidance turn_rate"
   ),
@@ -72,7 +75,7 @@ local rules = {
   unseen_event = quoted "spawned removed arrived blocked unreachable promoted demoted queued used mood loaded bell",
   event = quoted(
     "spawned removed arrived blocked unreachable promoted demoted entered left queued used loaded bell "
-      .. "touched waiting mood"
+      .. "touched waiting mood linking linked"
   ),
   overlay = quoted(table.concat(throng.overlays.names, " ")),
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
@@ -93,16 +96,16 @@ local rules = {
   amounts = { "{ health = $force }", "{ health = $length, coins = $small }" },
   data = { "{ n = $small }" },
 
-  point = { "{ $x, $y }", "{ $x, $y }", "{ x = $x, y = $y }", "$anyone" },
+  point = { "{ $x, $y }", "{ $x, $y }", "{ x = $x, y = $y }", "{ $x, $y, $on_floor }", "$anyone" },
   polygon = figure("throng.polygon { X, Y, X, Y, X, Y }", 5),
   line = figure("throng.line { X, Y, X, Y, X, Y[, width = $radius] }", 9),
   wall = { "throng.rect($x, $y, $short, $length)", "throng.circle($x, $y, $short)", "$polygon", "$line" },
   ground = { "throng.rect($x, $y, $length, $length)", "throng.circle($x, $y, 3)", "{ $polygon, $polygon }" },
-  place = { "$point", "$point", "$goal", "$area", "$ground" },
+  place = { "$point", "$point", "$goal", "$area", "$ground", "{ shape = $ground, $on_floor }" },
   path = { "'parade'", "$line" },
   facing = { "$force", "$point" },
   formation = { "'pairs'", "'line'", "'wedge'", "'circle'", "{ pattern = 'box', spacing = $speed, width = $small }" },
-  view = { "x = $x, y = $y, w = $length, h = $length", "alpha = $share", "sort = 'y'" },
+  view = { "x = $x, y = $y, w = $length, h = $length", "alpha = $share", "sort = 'y'", "floor = $floor" },
   playing = {
     "{ [time = $seconds,] [speed = $force,] [loop = $boolean,] [offset = { $force, $force },] [angle = $force] }",
   },
@@ -164,7 +167,7 @@ local rules = {
   changes = { "{ $traits }", "{ $traits }", "{ kind = $kind }", "{ tier = $tier }", "{ tier = 'auto', $trait }" },
   spawn = {
     "{ at = $place, [kind = $kind,] [goal = $place,] [tier = $tier,] [data = $data,] [$traits] }",
-    "{ at = $ground, count = $few, [kind = $kind,] [goal = $place,] [$trait] }",
+    "{ at = $ground, count = $few, [$on_floor,] [kind = $kind,] [goal = $place,] [$trait] }",
     "{ at = $point, follow = $path, [heading = $force] }",
   },
   clause = {
@@ -174,6 +177,7 @@ local rules = {
     "status = $status",
     "within = $place, radius = $length",
     "within = $ground",
+    "floor = $floor",
     "pinned = $boolean",
     "except = $agents",
     "squad = $boolean",
@@ -185,7 +189,7 @@ local rules = {
   filter = { "{ $clause, [$clause] }" },
 
   obstacle = {
-    "{ shape = $wall, [open = $boolean,] [debounce = $share,] [transparent = true,] "
+    "{ shape = $wall, [$on_floor,] [open = $boolean,] [debounce = $share,] [transparent = true,] "
       .. "[passable = $passable,] [height = $length] }",
   },
   passable = { "true", "false", "{ cost = $length }", "{ [cost = $length,] by = $pin }" },
@@ -201,14 +205,31 @@ local rules = {
   },
   seats = { "spots = { $spot, $spot, [$spot,] [$spot] }, [activity = 'sit',] duration = $range" },
   spot = { "{ $x, $y[, $force] }" },
-  a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [crowd_aware = $boolean,] $queue }" },
+  a_goal = { "{ shape = throng.rect($x, $y, $short, $short), [$on_floor,] [crowd_aware = $boolean,] $queue }" },
   crowd = { "count = $few, [prefill = true,] [enter = $ground,]", "burst = $few, [every = $length,]" },
   a_spawner = {
-    "{ at = $ground, $crowd [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] "
+    "{ at = $ground, $crowd [$on_floor,] [kind = $kind,] [goal = $goal,] [groups = { 0.4, 0.3, 0.3 },] "
       .. "[[tier = $tier,]] [[district = 'docks']] }",
   },
   change_obstacle = { "$obstacle", "$wall", "{ open = $boolean }", "{ passable = $passable }", "false" },
-  change_area = { "$ground", "{ shape = $ground, cost = $speed }", "false" },
+  change_area = {
+    "$ground",
+    "{ shape = $ground, cost = $speed }",
+    "{ shape = $ground, [$on_floor,] [speed = $speed,] [direction = { $force, 1 },] [carry = { $share, $share }] }",
+    "false",
+  },
+  link_keys = { "[cost = $length,] [[by = $pin,]] [[open = $boolean]]" },
+  flight = {
+    "{ type = $flight_type, from = { 24, 24, 24, 27 }, to = { 31, 24, 31, 27, floor = 'gallery' }, $link_keys }",
+  },
+  flight_type = quoted "stairs stairs ramp escalator",
+  lift = { "{ type = 'lift', shape = throng.rect(34, 2, 2, 2), [capacity = $small,] $link_keys }" },
+  leap = {
+    "{ type = $leap_type, from = { $x, $y, floor = $floor }, to = { $x, $y }, [duration = $seconds,] "
+      .. "[both_ways = true,] [script = serving,] $link_keys }",
+  },
+  leap_type = quoted "jump ladder portal",
+  change_link = { "$flight", "$lift", "$leap", "$leap", "{ $link_keys }", "false" },
   change_goal = { "$a_goal", "$a_goal", "{ capacity = $small }", "{ $seats }", "false" },
   change_spawner = { "$a_spawner", "{ enabled = $boolean }", "false" },
   change_district = { "{ shape = $ground, [load_within = $length] }", "false" },
@@ -221,6 +242,8 @@ local rules = {
   },
   scene = {
     [==[{ $bounds, seed = $index, tiers = { $tiers }, timers = { bell = { every = $seconds } },
+  floors = { gallery = { z = 4, [shape = throng.rect(10, 0, 30, 30)] } },
+  links = { [steps = $flight,] [lift = $lift,] [drop = $leap] },
   obstacles = { [throng.line { 20, 0, 20, 14, width = 0.2 }, throng.line { 20, 16, 20, 30 },] $wall, [$wall,] [$wall,]
     gate = { shape = throng.rect(19.9, 14, 0.2, 2), open = $boolean, [passable = $passable] }, [hatch = $obstacle] },
   areas = { lawn = throng.rect(3, 3, 12, 20), [mud = { shape = $ground, cost = $speed }] },
@@ -250,6 +273,7 @@ end
 
 --- Words that are no values, and so cannot give way to junk.
 local FRAGMENTS = "chase escort bare steering_behavior trait traits clause view queue crowd bounds tiers call"
+  .. " on_floor link_keys"
 
 --- Park and Miller's generator, which doubles hold exactly. It gives numbers between 0 and 1.
 function grammar.rng(seed)

@@ -10,13 +10,20 @@ invariants.expect = expect
 
 local function is_finite(number) return number - number == 0 end
 
+--- Whoever jumps may be over a wall.
+local function is_crossing(world, floor)
+  for _, link in ipairs(world:links()) do
+    if link.name == floor then return link.duration ~= nil end
+  end
+end
+
 local function check_agent(world, agent, left, top, width, height)
   local x, y = agent:position()
   local vx, vy = agent:velocity()
   expect(is_finite(x + y + vx + vy + agent:heading() + agent:altitude()), "%s is not finite", agent)
   local on_map = x > left - MARGIN and y > top - MARGIN and x < left + width + MARGIN and y < top + height + MARGIN
   expect(on_map, "%s is off the map, at %g, %g", agent, x, y)
-  if not world:walkable(x, y) and not agent:get "flying" then
+  if not world:walkable(agent) and not agent:get "flying" and not is_crossing(world, agent:floor()) then
     expect(false, "%s of the %s tier is in a wall, at %g, %g", agent, agent:tier(), x, y)
   end
   return { agent = agent, x = x, y = y }

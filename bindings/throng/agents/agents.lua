@@ -85,6 +85,21 @@ function Agent:kind()
   return defs.read_name((event or agents.info(self, "agent:kind:")).kind)
 end
 
+--- The name of its floor, or of a link while it is on one.
+---@return string
+function Agent:floor()
+  local event = not self:alive() and events.about(self)
+  return defs.read_name((event or agents.info(self, "agent:floor:")).floor) or "ground"
+end
+
+--- At the last tick.
+---@return number z of its feet
+---@return number climb of a flyer, each second
+function Agent:altitude()
+  local now = agents.info(self, "agent:altitude:")
+  return now.z, now.vz
+end
+
 --- The tier that it is in now.
 ---@return "hero"|"mid"|"background"
 function Agent:tier() return enums.tier.names[agents.info(self, "agent:tier:").tier] end
@@ -101,8 +116,8 @@ function Agent:goal() return defs.read_name(agents.info(self, "agent:goal:").goa
 ---@overload fun(self: throng.Agent, x: number, y: number)
 function Agent:teleport(point, second)
   local handle = objects.enter(self, "agent:teleport:")
-  local x, y = places.take_point(self._world, "agent:teleport:", point, second)
-  objects.check(self, "agent:teleport:", lib.throng_agent_teleport(handle, self.id, x, y))
+  places.take_into(places.scratch, self._world, "agent:teleport:", point, second)
+  objects.check(self, "agent:teleport:", lib.throng_agent_teleport_at(handle, self.id, places.scratch))
   events.flush(self._world)
 end
 

@@ -19,11 +19,16 @@ local MAX_FOCI = 64
 local LEAST_RADIUS = 0.05 -- metres; C sees the low end of a range only once the body exists
 local created_id = ffi.new("ThrongAgentId[1]")
 
-local body_keys = schema
-  .new()
-  :add("at", function(body, at, path, world)
-    body.x, body.y = places.point(at, path, world)
-  end)
+---@class throng.Body: throng.OnFloor
+---@field at throng.Point
+---@field radius? throng.Range 0.3 m by default
+---@field data? table
+
+local point = places.scratch
+
+local body_keys = places
+  .allow_floor_keys(schema.new())
+  :add("at", function(_, at, path, world) places.write_point(point, at, path, world) end)
   :add("radius", function(body, radius, path, world)
     body.least, body.radius = check.range(radius, path)
     check.positive(body.least, path)
@@ -35,13 +40,14 @@ local body_keys = schema
   :require("at")
 
 --- An agent that only the game moves, by `move` and `slide`. Filters leave it out.
----@param body { at: throng.Point, radius?: throng.Range, data?: table } 0.3 m by default
+---@param body throng.Body
 ---@return throng.Agent
 function World:body(body)
   local handle = core.enter(self, "world:body:")
   local given = { least = 0, radius = 0 }
   body_keys:read(given, body, "world:body:", self)
-  core.check(self, "world:body:", lib.throng_body_create(handle, given.x, given.y, given.radius, created_id))
+  places.put_on_floor(point, body, "world:body:")
+  core.check(self, "world:body:", lib.throng_body_create_at(handle, point, given.radius, created_id))
   local agent = objects.from_c(self, created_id[0])
   if given.least < given.radius then agent:set { radius = body.radius } end
   if given.data then agent.data = given.data end
@@ -49,12 +55,12 @@ function World:body(body)
 end
 
 --- Puts a body exactly there.
----@param point throng.Point
+---@param to throng.Point
 ---@overload fun(self: throng.Agent, x: number, y: number)
-function Agent:move(point, second)
+function Agent:move(to, second)
   local handle = objects.enter(self, "body:move:")
-  local x, y = places.take_point(self._world, "body:move:", point, second)
-  objects.check(self, "body:move:", lib.throng_body_move(handle, self.id, x, y))
+  places.take_into(point, self._world, "body:move:", to, second)
+  objects.check(self, "body:move:", lib.throng_body_move_at(handle, self.id, point))
 end
 
 --- Moves a body by that much, sliding along walls and people.
@@ -86,7 +92,7 @@ function World:focus(x, y, index)
   if x == false then
     core.check(self, "world:focus:", lib.throng_world_clear_focus(handle, focus_index(y)))
   else
-    x, y, index = places.take_point(self, "world:focus:", x, y, index)
-    core.check(self, "world:focus:", lib.throng_world_set_focus(handle, focus_index(index), x, y))
+    index = places.take_into(point, self, "world:focus:", x, y, index)
+    core.check(self, "world:focus:", lib.throng_world_set_focus_at(handle, focus_index(index), point))
   end
 end

@@ -73,8 +73,7 @@ function World:blast(point, blast, filter, fourth)
   local def = new_blast()
   local options, matching = places.take_into(def.at, self, "world:blast: point", point, blast, filter, fourth)
   blast_keys:read(def, options, "world:blast:", self)
-  local x, y = places.take_point(self, "world:blast:", point, blast)
-  def.filter = queries.filter_def(matching, "world:blast: filter", self, x, y)
+  def.filter = queries.filter_def(matching, "world:blast: filter", self, def.at)
   core.check(self, "world:blast:", lib.throng_world_blast(handle, def, count))
   return count[0]
 end
@@ -105,7 +104,7 @@ end
 ---@param filter any a ThrongFilterDef
 local function cast_matching(world, def, filter)
   local within = filter.within.type
-  if within == lib.THRONG_PLACE_POINT or within == lib.THRONG_PLACE_AGENT then
+  if within == lib.THRONG_PLACE_POINT or within == lib.THRONG_PLACE_FLOOR_POINT or within == lib.THRONG_PLACE_AGENT then
     errors.raise("world:cast: filter.within", "must be a shape or a name, since 'radius' is the segment's here")
   end
   def.filter, def.radius = filter, filter.radius
@@ -124,5 +123,7 @@ end
 function World:cast(from, to, filter, fourth, fifth)
   local def, matching = cast_def(self, from, to, filter, fourth, fifth)
   if matching == nil then return cast(self, def) end
-  return cast_matching(self, def, queries.read_filter(matching, "world:cast: filter", self))
+  local filter_def = queries.read_filter(matching, "world:cast: filter", self)
+  places.put_on_floor(def.from, matching, "world:cast: filter")
+  return cast_matching(self, def, filter_def)
 end

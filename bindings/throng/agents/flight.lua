@@ -1,9 +1,7 @@
--- The `flying` key of a kind, the `height` of an obstacle, and `agent:altitude`.
-local agents = require "throng.agents.agents"
+-- The `flying` key of a kind, and the `height` of an obstacle.
 local check = require "throng.checks.check"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
-local objects = require "throng.ffi.objects"
 local schema = require "throng.checks.schema"
 local things = require "throng.scene.things"
 local traits = require "throng.scene.traits"
@@ -69,14 +67,3 @@ end
 traits.add_field("flying", to_c, from_c)
 
 things.keys.obstacle:field("height", check.limit)
-
----@class throng.Agent
-local Agent = objects.Agent
-
---- At the last tick; 0 for one who walks.
----@return number altitude
----@return number climb a second
-function Agent:altitude()
-  local info = agents.info(self, "agent:altitude:")
-  return info.z, info.vz
-end

@@ -5,6 +5,7 @@ local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
+local new_table = require "table.new"
 local objects = require "throng.ffi.objects"
 local orders = require "throng.agents.orders"
 local places = require "throng.scene.places"
@@ -13,7 +14,7 @@ local shapes = require "throng.scene.shapes"
 local spawning = require "throng.agents.spawning"
 local things = require "throng.scene.things"
 
----@class throng.Path
+---@class throng.Path: throng.OnFloor only one of the scene's; any other is on its follower's floor
 ---@field points number[] x1, y1, x2, y2, ...
 ---@field loop? boolean
 ---@field width? number over which its followers spread
@@ -39,13 +40,17 @@ local new_places = defs.array_of("ThrongPlace")
 local new_query = defs.maker("path_query")
 local way = defs.output("ThrongWay")
 
-local path_keys = schema
-  .new()
-  :add("points", shapes.points_reader(2))
-  :field("loop", check.boolean)
-  :field("width", check.not_negative)
-  :require("points")
-things.keys.path = path_keys
+local function line_keys()
+  return schema
+    .new()
+    :add("points", shapes.points_reader(2))
+    :field("loop", check.boolean)
+    :field("width", check.not_negative)
+    :require("points")
+end
+
+local path_keys = line_keys():add("data", function(_, data, path) check.table(data, path) end)
+things.keys.path = places.add_floor_keys(line_keys())
 
 things.add_sort("path", {})
 
@@ -103,19 +108,20 @@ local query_keys = schema.new():field("radius", check.positive):field("kind", de
 ---@param to throng.Point
 ---@param options? { radius?: number, kind?: string } a kind gives its radius and areas
 ---@return number[]? points x1, y1, x2, y2, ...
----@return number|"unreachable" length
----@overload fun(self: throng.World, x: number, y: number, to: throng.Point, options?: table): number[]?, number|string
+---@return number|"unreachable" length as seen from above
+---@return number[]? heights the z of each point
+---@overload fun(self: throng.World, x: number, y: number, ...): number[]?, number|string, number[]?
 function World:path(from, to, options, fourth)
   local handle = core.enter(self, "world:path:")
   local query = new_query()
-  query.from_x, query.from_y, to, options = places.take_point(self, "world:path: from", from, to, options, fourth)
-  query.to_x, query.to_y = places.point(to, "world:path: to", self)
+  to, options = places.take_into(query.from, self, "world:path: from", from, to, options, fourth)
+  places.write_point(query.to, to, "world:path: to", self)
   if options ~= nil then query_keys:read(query, options, "world:path:") end
   core.check(self, "world:path:", lib.throng_world_path(handle, query, way))
   if way.point_count == 0 then return nil, "unreachable" end
-  local points = {}
-  for i = 1, 2 * way.point_count do
-    points[i] = way.points[i - 1]
+  local points, heights = new_table(2 * way.point_count, 0), new_table(way.point_count, 0)
+  for i = 1, way.point_count do
+    points[2 * i - 1], points[2 * i], heights[i] = way.points[2 * i - 2], way.points[2 * i - 1], way.heights[i - 1]
   end
-  return points, way.length
+  return points, way.length, heights
 end

@@ -25,6 +25,7 @@ local World = core.World
 ---@field tag? string|string[]
 ---@field tier? throng.Tier|throng.Tier[]
 ---@field status? throng.Status|throng.Status[]
+---@field floor? string or a link. Points of the call that say no floor are on it too
 ---@field within? throng.Place
 ---@field radius? number widens `within`; a point or an agent needs one. Alone, it is measured from `sees`, or from
 --- the point of `nearest` or `blast`
@@ -67,6 +68,7 @@ queries.filter_keys = schema
   :field("tag", defs.names, "tags")
   :field("tier", bits_of(enums.tier), "tiers")
   :field("status", bits_of(enums.status), "statuses")
+  :field("floor", defs.name)
   :add("within", places.reader("within"))
   :field("radius", check.not_negative)
   :add("except", read_except)
@@ -86,24 +88,24 @@ queries.filter_keys = schema
 function queries.read_filter(filter, path, world)
   local def = new_def()
   queries.filter_keys:read(def, filter, path, world)
+  if filter.sees then places.put_on_floor(def.sees, filter, path) end
   return def
 end
 
 ---@param filter any
 ---@param path string
 ---@param world throng.World
----@param x? number with `y`, what a `radius` without `within` is measured from
----@param y? number
+---@param center? any a ThrongPlace: the call's point, from which a `radius` without `within` is measured
 ---@return any? def a ThrongFilterDef, or nil to match all
-function queries.filter_def(filter, path, world, x, y)
+function queries.filter_def(filter, path, world, center)
   if filter == nil then return nil end
   local def = queries.read_filter(filter, path, world)
+  if center then places.put_on_floor(center, filter, path) end
   if filter.radius and not filter.within then
-    if filter.sees and not x then
-      x, y = places.point(filter.sees, path, world)
+    if not (center or filter.sees) then
+      errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from")
     end
-    if not x then errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from") end
-    def.within.type, def.within.x, def.within.y = lib.THRONG_PLACE_POINT, x, y
+    def.within = center or def.sees
   end
   return def
 end
@@ -135,9 +137,9 @@ end
 ---@overload fun(self: throng.World, x: number, y: number, filter?: throng.Filter): throng.Agent?, number?
 function World:nearest(point, filter, third)
   local handle = core.enter(self, "world:nearest:")
-  local x, y, given = places.take_point(self, "world:nearest:", point, filter, third)
-  local def = queries.filter_def(given, "world:nearest:", self, x, y)
-  core.check(self, "world:nearest:", lib.throng_world_nearest(handle, x, y, def, nearest_id, measure))
+  local given = places.take_into(places.scratch, self, "world:nearest:", point, filter, third)
+  local def = queries.filter_def(given, "world:nearest:", self, places.scratch)
+  core.check(self, "world:nearest:", lib.throng_world_nearest_at(handle, places.scratch, def, nearest_id, measure))
   local id = tonumber(nearest_id[0]) --[[@as number]]
   if id == 0 then return nil end
   return objects.get(self, id), measure[0]
@@ -171,8 +173,8 @@ end
 ---@overload fun(self: throng.World, x: number, y: number): number
 function World:density(point, second)
   local handle = core.enter(self, "world:density:")
-  local x, y = places.take_point(self, "world:density:", point, second)
-  core.check(self, "world:density:", lib.throng_world_density(handle, x, y, measure))
+  places.take_into(places.scratch, self, "world:density:", point, second)
+  core.check(self, "world:density:", lib.throng_world_density_at(handle, places.scratch, measure))
   return measure[0]
 end
 

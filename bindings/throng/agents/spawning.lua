@@ -18,7 +18,7 @@ local spawning = {}
 ---@class throng.World
 local World = core.World
 
----@class throng.Spawn: throng.Kind
+---@class throng.Spawn: throng.Kind, throng.OnFloor
 ---@field at throng.Place a point in a wall moves to the nearest free spot within 2 m
 ---@field kind? string
 ---@field goal? throng.Place an order, in place of its routine
@@ -33,8 +33,8 @@ local new_def = defs.maker("spawn")
 local spawned_id = ffi.new("ThrongAgentId[1]")
 
 --- Its readers fill a ThrongSpawnDef.
-spawning.keys = schema
-  .new(traits.keys)
+spawning.keys = places
+  .allow_floor_keys(schema.new(traits.keys))
   :add("at", places.reader("at"))
   :add("goal", places.reader("goal"))
   :field("kind", defs.name)
@@ -73,6 +73,7 @@ function World:spawn(spawn)
   local handle = core.enter(self, "world:spawn:")
   local def = new_def()
   if spawning.keys:read(def, spawn, "world:spawn:", self) then def.traits = traits.def(spawn, "world:spawn:", self) end
+  places.put_on_floor(def.at, spawn, "world:spawn:")
   ---@type any
   local result = (spawn --[[@as throng.SpawnMany]]).count
   if result then

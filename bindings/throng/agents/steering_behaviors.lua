@@ -41,6 +41,7 @@ local function is_place(value)
   return type(value) ~= "table"
     or value[1] ~= nil
     or value.x ~= nil
+    or value.shape ~= nil
     or objects.is_agent(value)
     or shapes.is_shape(value)
 end
@@ -83,23 +84,14 @@ end
 local function place(field)
   return {
     read = places.reader(field),
-    describe = function(def, world)
-      local given = def[field]
-      if given.type == lib.THRONG_PLACE_POINT then return { given.x, given.y } end
-      if given.type == lib.THRONG_PLACE_NAME then return defs.read_name(given.name) end
-      if given.type == lib.THRONG_PLACE_AGENT then return objects.from_c(world, given.agent) end
-      if given.type ~= lib.THRONG_PLACE_SHAPES then return nil end
-      local list = shapes.read(given)
-      return #list == 1 and list[1] or list
-    end,
+    describe = function(def, world) return places.read(def[field], world) end,
   }
 end
 
 ---@type throng.SteeringBehaviorOption
 local vector = {
-  read = function(def, value, path, world)
-    if objects.is_agent(value) then errors.expected(path, "two numbers", value) end
-    def.x, def.y = places.point(value, path, world)
+  read = function(def, value, path)
+    def.x, def.y = places.vector(value, path)
   end,
   describe = function(def) return (def.x ~= 0 or def.y ~= 0) and { def.x, def.y } or nil end,
 }

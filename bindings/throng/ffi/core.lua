@@ -135,6 +135,13 @@ function core.find_thing(world, thing, name)
   return lib.throng_world_thing_named(world._handle, thing, name, thing_info) == 0 and thing_info or nil
 end
 
+--- The function that gives a world's names of that sort, sorted. Floors and links add theirs.
+---@type table<string, fun(world: throng.World): string[]>
+core.names_by_sort = {}
+for thing, sort in pairs(enums.thing.names) do
+  core.names_by_sort[sort] = function(world) return core.names(world, thing) end
+end
+
 --- For a message like "no goal or area is named 'fsh'", the nearest name among the sorts that it mentions.
 ---@param world throng.World
 ---@param message string
@@ -143,10 +150,10 @@ end
 local function name_suggestion(world, message, declared)
   local sorts, name = message:match("no ([%a ,]+) is named '(.*)'")
   if not sorts then return "" end
-  local choices = {}
-  for thing, sort in pairs(enums.thing.names) do
-    if sorts:gsub("door", "obstacle"):find(sort, 1, true) then
-      for _, known in ipairs(declared and {} or core.names(world, thing)) do
+  local choices, mentioned = {}, sorts:gsub("door", "obstacle, link")
+  for sort, names_in in pairs(core.names_by_sort) do
+    if mentioned:find(sort, 1, true) then
+      for _, known in ipairs(declared and {} or names_in(world)) do
         choices[#choices + 1] = known
       end
       for known in pairs(declared and declared[sort] or {}) do

@@ -1,4 +1,5 @@
 -- Finds libthrong, declares its interface and returns its namespace, once for each Lua state.
+local bit = require "bit"
 local declarations = require "throng.ffi.declarations"
 local ffi = require "ffi"
 local native = require "throng.ffi.native"
@@ -48,8 +49,20 @@ local function open()
   return library
 end
 
+--- Lets Lua read a record's flags as fields.
+local function name_flags()
+  local flags = { tinted = ffi.C.THRONG_INSTANCE_TINTED, flying = ffi.C.THRONG_INSTANCE_FLYING }
+  ffi.metatype("ThrongInstance", {
+    __index = function(record, key)
+      if not flags[key] then error(("a drawing record has no field '%s'"):format(tostring(key)), 2) end
+      return bit.band(record.flags, flags[key]) ~= 0
+    end,
+  })
+end
+
 if not loaded.declarations then
   ffi.cdef(declarations.text)
+  name_flags()
   loaded.declarations = declarations.text
 elseif loaded.declarations ~= declarations.text then
   error("throng: another version of the binding is already loaded in this Lua state", 0)

@@ -6,8 +6,8 @@ local new_table = require "table.new"
 local renames = require "throng.ffi.renames"
 local roots = require "throng.scripting.roots"
 local scripts = require "throng.scripting.scripts"
+local thing_scripts = require "throng.agents.thing_scripts"
 local tree_edits = require "throng.scripting.tree_edits"
-local using = require "throng.agents.using"
 local waits = require "throng.scripting.waits"
 
 local restored_scripts = {}
@@ -29,7 +29,8 @@ local function drop_all(world, room)
     listeners.count(world, event, -1)
   end
   waits.clear(world, room)
-  world._agent_scripts, world._assignments, world._goal_scripts = new_table(0, room), new_table(0, room), {}
+  world._agent_scripts, world._assignments = new_table(0, room), new_table(0, room)
+  world._thing_scripts = { goal = {}, link = {} }
 end
 
 --- Starts from the top one that cannot go on, or that the scene did not have.
@@ -62,21 +63,21 @@ local function restore_assignment(world, saved, lost)
 end
 
 ---@param world throng.World
+---@param runner throng.ThingScripts
 ---@param saved throng.SavedScript
-local function restore_use(world, saved)
-  local goal = saved.agent:alive() and saved.agent:using()
-  local root, script = goal and using.root(world, goal), saved.script
+local function restore_thing_script(world, runner, saved)
+  local name = saved.agent:alive() and runner.thing_of(saved.agent)
+  local root, script = name and runner:root(world, name), saved.script
   if script and root and not script.stopped and (not saved.fits or saved.fits(root)) then
     if saved.fits then
-      script.root, script.behavior, script.name = root, root.behavior, using.script_name(goal --[[@as string]])
+      script.root, script.behavior, script.name = root, root.behavior, runner:script_name(name --[[@as string]])
     end
     scripts.add(script)
   else
-    script = start_again(saved, root or nil, using.script_name(goal or ""))
+    script = start_again(saved, root or nil, runner:script_name(name or ""))
   end
-  world._goal_scripts[saved.agent.id], saved.script = script, script
-  if not script then return using.finish(world, saved.agent.id) end
-  script.on_end = using.end_with
+  saved.script = script
+  runner:adopt(saved.agent, script)
 end
 
 --- Enters its frames now if others can reach its variables, and carries its state over to an edited tree.
@@ -104,19 +105,23 @@ end
 function restored_scripts.install(world, plan, earliest)
   drop_all(world, #plan.assignments)
   world._serial, world._departed, world._ready, world._woken = plan.serial, plan.departed, plan.ready, plan.woken
-  if plan.hears_uses then using.listen(world) end
+  if plan.hears_uses then thing_scripts.goal:listen(world) end
+  if plan.hears_links then thing_scripts.link:listen(world) end
   local lost = {}
   for _, saved in ipairs(plan.assignments) do
     restore_assignment(world, saved, lost)
   end
   for _, saved in ipairs(plan.uses) do
-    restore_use(world, saved)
+    restore_thing_script(world, thing_scripts.goal, saved)
+  end
+  for _, saved in ipairs(plan.crossings) do
+    restore_thing_script(world, thing_scripts.link, saved)
   end
   for _, serial in ipairs(next(world._renames) and plan.wait_serials or {}) do
     plan.waits[serial].goal = renames.of(world, "place", plan.waits[serial].goal)
   end
   waits.register_again(world, plan.waits, plan.wait_serials, earliest)
-  for _, list in ipairs { plan.assignments, plan.uses } do
+  for _, list in ipairs { plan.assignments, plan.uses, plan.crossings } do
     for _, saved in ipairs(list) do
       if saved.shares or saved.edit then settle(world, saved) end
     end

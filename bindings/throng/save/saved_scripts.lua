@@ -1,4 +1,4 @@
--- Behaviours and goals' scripts in a snapshot. restored_scripts.lua puts in place what is read here.
+-- Behaviours, and the scripts of goals and links, in a snapshot. restored_scripts.lua puts them in place.
 local bit = require "bit"
 local clear_table = require "table.clear"
 local code_reader = require "throng.save.code_reader"
@@ -129,15 +129,29 @@ local function living(world, serials)
 end
 
 ---@param writer throng.Encoder
+---@param by_id table<number, throng.Script>
+local function put_thing_scripts(writer, by_id)
+  local ids = saved_values.sorted_numbers(by_id)
+  writer:number(#ids)
+  for i = 1, #ids do
+    local script = by_id[ids[i]]
+    put_script(writer, script.agent, script.name, script, script.suspended)
+  end
+end
+
+---@param writer throng.Encoder
 ---@param unlisted? throng.Script one that is still running, though it has been stopped
 function saved_scripts.put(writer, unlisted)
   local world = writer.world
+  local has_crossings = next(world._thing_scripts.link) ~= nil
   writer:put {
     serial = world._serial,
     ready = living(world, world._ready),
     woken = world._woken,
     departed = world._departed,
-    hears_uses = not writer.hashing and world._uses ~= nil,
+    hears_uses = not writer.hashing and world._hears.goal ~= nil,
+    hears_links = not writer.hashing and world._hears.link ~= nil or nil,
+    has_crossings = has_crossings or nil,
   }
   writer:drain()
   local ids = saved_values.sorted_numbers(world._assignments)
@@ -146,12 +160,8 @@ function saved_scripts.put(writer, unlisted)
     local assignment = world._assignments[ids[i]]
     put_script(writer, assignment.agent, assignment.name, assignment.script, assignment.suspended)
   end
-  ids = saved_values.sorted_numbers(world._goal_scripts)
-  writer:number(#ids)
-  for i = 1, #ids do
-    local script = world._goal_scripts[ids[i]]
-    put_script(writer, script.agent, script.name, script, script.suspended)
-  end
+  put_thing_scripts(writer, world._thing_scripts.goal)
+  if has_crossings then put_thing_scripts(writer, world._thing_scripts.link) end
   writer:number(unlisted and 1 or 0)
   if unlisted then put_script(writer, unlisted.agent, unlisted.name, unlisted, false) end
   writer.owner, writer.root = nil, nil
@@ -176,9 +186,11 @@ end
 ---@field woken integer[]
 ---@field departed? throng.Agent[]
 ---@field hears_uses? boolean
+---@field hears_links? boolean
 ---@field same_scene? boolean as C has it
 ---@field assignments throng.SavedScript[]
----@field uses throng.SavedScript[]
+---@field uses throng.SavedScript[] of goals
+---@field crossings throng.SavedScript[] of links
 ---@field unlisted throng.SavedScript[]
 ---@field waits table<integer, throng.Wait> those that are not over, by serial
 ---@field wait_serials integer[]
@@ -329,8 +341,10 @@ function saved_scripts.new_plan(header, room)
     woken = copy(header.woken),
     departed = header.departed and copy(header.departed),
     hears_uses = header.hears_uses,
+    hears_links = header.hears_links,
     assignments = new_table(room, 0),
     uses = {},
+    crossings = {},
     unlisted = {},
     waits = new_table(0, room),
     wait_serials = new_table(room, 0),
@@ -351,6 +365,7 @@ function saved_scripts.get(reader, same_scene)
   plan.same_scene, reader.waits, reader.serials, reader.names = same_scene, {}, new_table(0, room), {}
   get_list(reader, plan, plan.assignments, room)
   get_list(reader, plan, plan.uses)
+  if header.has_crossings then get_list(reader, plan, plan.crossings) end
   get_list(reader, plan, plan.unlisted)
   reader.owner = nil
   return plan

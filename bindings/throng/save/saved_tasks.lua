@@ -156,11 +156,12 @@ function saved_tasks.get(reader, plan, bytes)
     end
     list[i] = saved
   end
+  local script_lists = { plan.assignments, plan.uses, plan.crossings, plan.unlisted }
   for i = count, 1, -1 do
     local saved = list[i]
     saved.inner, saved.bytes = list[i + 1], saved.sort == "save" and bytes or nil
     expect(tasks.sorts[saved.sort].is_valid(saved), "a task")
-    for _, scripts in ipairs(saved.sort == "script" and { plan.assignments, plan.uses, plan.unlisted } or {}) do
+    for _, scripts in ipairs(saved.sort == "script" and script_lists or {}) do
       for _, entry in ipairs(scripts) do
         if entry.script and entry.script.serial == saved.serial then saved.script = entry.script end
       end

@@ -8,7 +8,7 @@ local faults = require "throng.scripting.faults"
 local renames = require "throng.ffi.renames"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
-local using = require "throng.agents.using"
+local thing_scripts = require "throng.agents.thing_scripts"
 
 local saved_things = {}
 
@@ -57,12 +57,12 @@ function saved_things.save(world, labels, hashing)
   return saved
 end
 
---- The names of the goals whose scripts were given by calls, in order.
----@param saved table
+--- The names of the things of one sort whose scripts were given by calls, in order.
+---@param named? table<string, table>
 ---@return string[]
-local function goals_with_own_scripts(saved)
+local function with_own_scripts(named)
   local names = {}
-  for name, own in pairs(saved.goal or {}) do
+  for name, own in pairs(named or {}) do
     if own.own_script then names[#names + 1] = name end
   end
   table.sort(names)
@@ -72,28 +72,35 @@ end
 ---@param writer throng.Encoder
 ---@param saved table what `save` gave
 function saved_things.put_scripts(writer, saved)
-  for _, name in ipairs(goals_with_own_scripts(saved)) do
-    local root = using.root(writer.world, name) --[[@as throng.Root]]
-    writer.root = root.giver or root
-    saved_roots.put(writer, root)
-    writer:drain()
-    if writer.refusal and not writer.hashing then
-      errors.raise("world:save:", "%s, given by a call, holds %s", using.script_name(name), writer.refusal.what)
+  for _, runner in ipairs(thing_scripts) do
+    for _, name in ipairs(with_own_scripts(saved[runner.sort])) do
+      local root = runner:root(writer.world, name) --[[@as throng.Root]]
+      writer.root = root.giver or root
+      saved_roots.put(writer, root)
+      writer:drain()
+      if writer.refusal and not writer.hashing then
+        errors.raise("world:save:", "%s, given by a call, holds %s", runner:script_name(name), writer.refusal.what)
+      end
     end
   end
   writer.root, writer.refusal = nil, nil
 end
 
+---@alias throng.GivenScripts table<string, table<string, throng.Root>> by sort and name
+
 ---@param reader throng.Decoder
 ---@param saved table that has been checked
----@return table<string, throng.Root> by goal
+---@return throng.GivenScripts
 function saved_things.get_scripts(reader, saved)
   local given = {}
-  for _, name in ipairs(goals_with_own_scripts(saved)) do
-    local first = reader.node_count + 1
-    local source = saved_roots.get(reader)
-    if not code_reader.finish(reader, first) then source.root = nil end
-    given[name] = source.root and source.root.behavior and source.root
+  for _, runner in ipairs(thing_scripts) do
+    given[runner.sort] = {}
+    for _, name in ipairs(with_own_scripts(saved[runner.sort])) do
+      local first = reader.node_count + 1
+      local source = saved_roots.get(reader)
+      if not code_reader.finish(reader, first) then source.root = nil end
+      given[runner.sort][name] = source.root and source.root.behavior and source.root
+    end
   end
   return given
 end
@@ -113,24 +120,22 @@ end
 --- As in a reload, a scene that has changed its mind about a thing overrules the calls that changed it.
 ---@param world throng.World
 ---@param saved table that has been checked
----@param given table<string, throng.Root> see `get_scripts`
+---@param given throng.GivenScripts
 function saved_things.restore(world, saved, given)
-  renames.move(world, "goal", given)
   for sort, old in pairs(world._made) do
-    local made = {}
+    local made, roots = {}, given[sort] or {}
+    renames.move(world, sort, roots)
     renames.move(world, sort, saved[sort] or {})
     for name, own in pairs(saved[sort] or {}) do
       local scene, entry = declared(world, sort, name), own.made
       renames.rewrite(world, entry)
       if entry.script then
-        local root = own.own_script and given[name] or nil
+        local root = own.own_script and roots[name] or nil
         local script = root and root.behavior or own.own_script and (old[name] or {}).script
-        entry.script, world._goal_roots[entry] = script or (scene and scene.script), root
+        entry.script, world._thing_roots[entry] = script or (scene and scene.script), root
         if own.own_script and not script then
-          faults.warn(
-            world,
-            ("world:restore: %s was given by a call, and this world does not have it"):format(using.script_name(name))
-          )
+          local message = "world:restore: %ss.%s.script was given by a call, and this world does not have it"
+          faults.warn(world, message:format(sort, name))
         end
       end
       if not scene or defs.same(without_code(scene), own.scene) then made[name] = entry end

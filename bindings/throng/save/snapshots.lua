@@ -107,7 +107,7 @@ end
 ---@class throng.Snapshot
 ---@field same_scene boolean
 ---@field data throng.SavedData
----@field goal_scripts table<string, throng.Root>
+---@field given_scripts throng.GivenScripts
 ---@field scripts throng.SavedScripts
 ---@field past_scenes? throng.Root[]
 ---@field handlers? throng.SavedHandlers
@@ -137,12 +137,12 @@ end
 local function read(world, bytes)
   if type(bytes) ~= "string" then error("expected the string of a snapshot, got " .. errors.describe(bytes), 0) end
   check_status(world, lib.throng_world_inspect_snapshot(world._handle, bytes, #bytes, info))
-  local snapshot, extra, size = { same_scene = info.same_scene, goal_scripts = {} }, extra_after(SIGNATURE)
+  local snapshot, extra, size = { same_scene = info.same_scene, given_scripts = {} }, extra_after(SIGNATURE)
   if extra then
     local reader = saved_values.reader(world, extra, size)
     snapshot.data = saved_data.get(reader)
     code_reader.begin(reader)
-    snapshot.goal_scripts = saved_things.get_scripts(reader, snapshot.data.root.things)
+    snapshot.given_scripts = saved_things.get_scripts(reader, snapshot.data.root.things)
     snapshot.scripts = saved_scripts.get(reader, snapshot.same_scene)
     snapshot.handlers = saved_handlers.get(reader, snapshot.scripts.awaited)
     snapshot.unfinished = saved_tasks.get(reader, snapshot.scripts, bytes)
@@ -185,7 +185,7 @@ local function restore_scripts(world, snapshot)
   world._removed_in_dispatch, world._event, world._restarted, world._unfinished = nil, nil, nil, unfinished
   if unfinished then unfinished.decoded = snapshot.data end -- with the `data` of those whose `removed` is still to come
   saved_data.restore(world, snapshot.data)
-  saved_things.restore(world, things, snapshot.goal_scripts)
+  saved_things.restore(world, things, snapshot.given_scripts)
   restored_scripts.install(
     world,
     snapshot.scripts,

@@ -5,11 +5,9 @@ local defs = require "throng.ffi.defs"
 local events = require "throng.scripting.events"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
-local schema = require "throng.checks.schema"
-local shapes = require "throng.scene.shapes"
 local things = require "throng.scene.things"
 
----@class throng.District
+---@class throng.District: throng.OnFloor
 ---@field shape? throng.Shapes
 ---@field load_within? number|false it loads when a focus comes this near, and unloads when all are farther
 
@@ -22,7 +20,7 @@ local things = require "throng.scene.things"
 ---@class throng.World
 local World = core.World
 
-things.keys.district = schema.new():add("shape", shapes.write):require("shape"):field(
+things.keys.district = things.shaped_keys():require("shape"):field(
   "load_within",
   function(value, path) return value and check.not_negative(value, path) or math.huge end
 )

@@ -35,6 +35,12 @@ local map_files = {}
 ---@field to_pixels fun(x: number, y: number): number, number from the scene's units to Tiled's picture
 ---@field from_pixels fun(x: number, y: number): number, number
 
+---@class throng.maps.Level
+---@field floors? table<string, throng.Floor>
+---@field links? table<string, throng.Link>
+---@field link_places? table<string, string> where each of those is drawn
+---@field seams? throng.Seam[]
+
 ---@class throng.Scene
 ---@field map? string|throng.Map
 
@@ -55,7 +61,7 @@ local map_keys = schema
 local new_obstacles = defs.maker("obstacle")
 
 --- Keys that no property can give.
-local NOT_PROPERTIES = { shape = true, at = true, points = true, data = true, script = true }
+local NOT_PROPERTIES = { shape = true, at = true, points = true, data = true, script = true, floor = true, z = true }
 
 --- By sort, the properties that are keys of a scene's entry.
 ---@return table<string, table<string, boolean>>
@@ -81,30 +87,60 @@ local function read(value, meter, path)
   return level or errors.raise(path, "%s", message)
 end
 
+---@param items table
+---@param into? table
+---@return table
+local function shallow_copy(items, into)
+  into = into or {}
+  for key, item in pairs(items) do
+    into[key] = item
+  end
+  return into
+end
+
 --- A copy of the scene with the map's things among its own, which change them key by key, or with `false` drop them.
 ---@param scene throng.Scene
 ---@param level throng.maps.Level
 ---@return throng.Scene
 local function with_things(scene, level)
-  local merged = {}
-  for key, value in pairs(scene) do
-    merged[key] = value
+  local merged = shallow_copy(scene)
+  local function add(sort, name, entry)
+    local key = sort .. "s"
+    if merged[key] == scene[key] then merged[key] = shallow_copy(check.table(scene[key] or {}, key)) end
+    local own, path = merged[key][name], errors.join(key, name)
+    if own == false then
+      merged[key][name] = nil
+    elseif sort == "floor" then
+      merged[key][name] = shallow_copy(check.table(own or {}, path), shallow_copy(entry))
+    else
+      merged[key][name] = things.overlay(sort, entry, own or {}, path)
+    end
   end
   for _, thing in ipairs(level.things or {}) do
-    local key = thing.sort .. "s"
-    if merged[key] == scene[key] then
-      merged[key] = {}
-      for name, entry in pairs(check.table(scene[key] or {}, key)) do
-        merged[key][name] = entry
-      end
+    if not next(thing.entry.data or {}) then thing.entry.data = nil end
+    add(thing.sort, thing.name, thing.entry)
+  end
+  for _, sort in ipairs { "floor", "link" } do
+    for _, name in ipairs(check.sorted_names(level[sort .. "s"] or {}, "map")) do
+      add(sort, name, level[sort .. "s"][name])
     end
-    local own = merged[key][thing.name]
-    if not next(thing.entry.data) then thing.entry.data = nil end
-    merged[key][thing.name] = own ~= false
-        and things.overlay(thing.sort, thing.entry, own or {}, errors.join(key, thing.name))
-      or nil
+  end
+  if level.seams then
+    merged.seams = shallow_copy(check.list(scene.seams or {}, "seams", "a list of seams"))
+    for _, seam in ipairs(level.seams) do
+      table.insert(merged.seams, seam)
+    end
   end
   return merged
+end
+
+---@param message string
+---@param sort string
+---@param name string
+---@return boolean
+local function is_about(message, sort, name)
+  local _, last = message:find(("%ss.%s"):format(sort, name), 1, true)
+  return last ~= nil and message:find("^[.:]", last + 1) ~= nil
 end
 
 --- The part of the map that a refusal of the scene is about, if any.
@@ -117,8 +153,15 @@ local function blame(message, plan)
   local wall = index and level.walls[index - plan.def.obstacle_count + #level.walls]
   if wall then return wall.place end
   for _, thing in ipairs(level.things or {}) do
-    local _, last = message:find(("%ss.%s"):format(thing.sort, thing.name), 1, true)
-    if last and message:find("^[.:]", last + 1) then return thing.place end
+    if is_about(message, thing.sort, thing.name) then return thing.place end
+  end
+  for _, sort in ipairs { "floor", "link" } do
+    for name in pairs(level[sort .. "s"] or {}) do
+      if is_about(message, sort, name) then return sort == "link" and (level.link_places or {})[name] or level.path end
+    end
+  end
+  if (tonumber(message:match("seams%[(%d+)%]")) or 0) > #(plan.scene.seams or {}) and level.seams then
+    return level.path
   end
   if not (plan.scene.size or plan.scene.bounds) and (message:find("size: ") or message:find("bounds[.:]")) then
     return level.path

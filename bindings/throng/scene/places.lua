@@ -5,12 +5,23 @@ local errors = require "throng.checks.errors"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local objects = require "throng.ffi.objects"
+local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
 
 local places = {}
 
----@alias throng.Point number[]|{ x: number, y: number }|throng.Agent
----@alias throng.Place throng.Point|throng.Shapes|string a point, a shape, or the name of a goal or an area
+--- Where a thing is, if not on "ground".
+---@class throng.OnFloor
+---@field floor? string|false
+---@field z? number|false in place of `floor`: on the surface that is nearest to this height
+
+---@class throng.FloorShapes: throng.OnFloor
+---@field shape throng.Shapes
+
+---@alias throng.Coordinates { [integer]: number, x?: number, y?: number, floor?: string, z?: number }
+---@alias throng.Point number[]|throng.Coordinates|throng.Agent
+--- A point, a shape, or the name of a goal or an area.
+---@alias throng.Place throng.Point|throng.Shapes|throng.FloorShapes|string
 
 local new_places = defs.array_of("ThrongPlace")
 local position = ffi.new("double[2]")
@@ -31,6 +42,14 @@ local function coordinates(value, path, wanted)
   return x, y
 end
 
+--- Two numbers that are no place, such as a velocity.
+---@param value any
+---@param path string
+---@return number x
+---@return number y
+function places.vector(value, path) return coordinates(value, path, "two numbers") end
+
+--- Without its floor.
 ---@param value any
 ---@param path string
 ---@param world throng.World
@@ -57,6 +76,65 @@ function places.take_point(world, path, first, second, third, fourth)
   return x, y, second, third
 end
 
+--- Adds `floor` and `z` to the keys of a def that has a ThrongFloorRef.
+---@param keys throng.Schema
+---@return throng.Schema
+function places.add_floor_keys(keys)
+  return keys
+    :add("floor", function(def, name, path) def.floor.name = name and defs.name(name, path) or nil end)
+    :add("z", function(def, z, path)
+      if z then
+        def.floor.z, def.floor.by_z = check.number(z, path), true
+      end
+    end)
+end
+
+local ON_FLOOR =
+  { [lib.THRONG_PLACE_POINT] = lib.THRONG_PLACE_FLOOR_POINT, [lib.THRONG_PLACE_SHAPES] = lib.THRONG_PLACE_FLOOR_SHAPES }
+
+--- Puts a point or a shape that says no floor on the one that a table's `floor` or `z` says, if it has either.
+---@param place any a ThrongPlace
+---@param keys throng.OnFloor
+---@param path string of that table
+function places.put_on_floor(place, keys, path)
+  local name, z = keys.floor, keys.z
+  if type(name) == "function" then name = nil end -- a method of the game's own vectors
+  if not (name or z) then return end
+  if name then defs.name(name, errors.join(path, "floor")) end
+  if z then check.number(z, errors.join(path, "z")) end
+  if ON_FLOOR[place.type] then
+    place.type, place.name, place.z = ON_FLOOR[place.type], name or nil, z or 0
+  end
+end
+
+local function unread() end
+
+--- For a table whose `floor` and `z` go to `put_on_floor`.
+---@param keys throng.Schema
+---@return throng.Schema
+function places.allow_floor_keys(keys) return keys:add("floor", unread):add("z", unread) end
+
+local shape_keys = places.allow_floor_keys(schema.new():add("shape", shapes.write))
+
+---@param place any a ThrongPlace
+---@param value any
+---@param path string
+---@param wanted string
+local function write_coordinates(place, value, path, wanted)
+  place.type = lib.THRONG_PLACE_POINT
+  place.x, place.y = coordinates(value, path, wanted)
+  places.put_on_floor(place, value, path)
+end
+
+---@param place any a ThrongPlace
+---@param agent throng.Agent
+---@param path string
+---@param world throng.World
+local function write_agent(place, agent, path, world)
+  place.type, place.agent = lib.THRONG_PLACE_AGENT, objects.id(agent, path, world)
+  if not agent:alive() then errors.raise(path, "%s is gone", agent) end
+end
+
 ---@param place any a ThrongPlace
 ---@param value any
 ---@param path string
@@ -66,29 +144,44 @@ local function write(place, value, path, world)
   if type(value) == "string" then
     place.type, place.name = lib.THRONG_PLACE_NAME, defs.name(value, path)
   elseif objects.is_agent(value) then
-    place.type, place.agent = lib.THRONG_PLACE_AGENT, objects.id(value, path, world)
-    if not value:alive() then errors.raise(path, "%s is gone", value) end
+    write_agent(place, value, path, world)
   elseif shapes.is_shapes(value) then
     place.type = lib.THRONG_PLACE_SHAPES
     shapes.write(place, value, path)
+  elseif type(value) == "table" and value[1] == nil and value.x == nil and value.shape ~= nil then
+    place.type = lib.THRONG_PLACE_SHAPES
+    shape_keys:read(place, value, path)
+    places.put_on_floor(place, value, path)
   else
-    place.type = lib.THRONG_PLACE_POINT
-    place.x, place.y = coordinates(value, path, "a point, a shape, or the name of a goal or an area")
+    write_coordinates(place, value, path, "a point, a shape, or the name of a goal or an area")
   end
 end
 
---- Fills a ThrongPlace that is zeroed with a point or an agent, and refuses any other place.
+--- Fills a ThrongPlace with a point or an agent, and refuses any other place.
 ---@param place any
 ---@param value any
 ---@param path string
 ---@param world throng.World
 function places.write_point(place, value, path, world)
-  if objects.is_agent(value) then
-    place.type, place.agent = lib.THRONG_PLACE_AGENT, objects.id(value, path, world)
-    if not value:alive() then errors.raise(path, "%s is gone", value) end
-  else
-    place.type = lib.THRONG_PLACE_POINT
-    place.x, place.y = coordinates(value, path, "a point")
+  if objects.is_agent(value) then return write_agent(place, value, path, world) end
+  write_coordinates(place, value, path, "a point")
+end
+
+--- A place as a script would write it, or nil for none.
+---@param place any a ThrongPlace
+---@param world throng.World
+---@return throng.Place?
+function places.read(place, world)
+  local place_type = place.type
+  if place_type == lib.THRONG_PLACE_NAME then return defs.read_name(place.name) end
+  if place_type == lib.THRONG_PLACE_AGENT then return objects.from_c(world, place.agent) end
+  if place_type == lib.THRONG_PLACE_POINT then return { place.x, place.y } end
+  if place_type == lib.THRONG_PLACE_SHAPES then return shapes.read_one_or_list(place) end
+  local floor = defs.read_name(place.name)
+  local z = not floor and place.z or nil
+  if place_type == lib.THRONG_PLACE_FLOOR_POINT then return { place.x, place.y, floor = floor, z = z } end
+  if place_type == lib.THRONG_PLACE_FLOOR_SHAPES then
+    return { shape = shapes.read_one_or_list(place), floor = floor, z = z }
   end
 end
 
@@ -102,9 +195,15 @@ function places.take_into(place, world, path, first, second, third, fourth, fift
     places.write_point(place, first, path, world)
     return second, third, fourth
   end
-  place.type, place.x, place.y = lib.THRONG_PLACE_POINT, check.number(first, path), check.number(second, path)
+  if first - first ~= 0 or type(second) ~= "number" or second - second ~= 0 then
+    places.take_point(world, path, first, second) -- which words the error
+  end
+  place.type, place.x, place.y = lib.THRONG_PLACE_POINT, first, second
   return third, fourth, fifth
 end
+
+--- For the one point of a call that has no def to hold it.
+places.scratch = ffi.new("ThrongPlace") --[[@as any]]
 
 --- Makes the reader for a key that fills one of a def's places. `false` leaves it empty.
 ---@param field string

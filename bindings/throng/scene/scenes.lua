@@ -90,7 +90,7 @@ end
 --- Its readers only check.
 scenes.player_keys = schema
   .new()
-  :add("at", function(_, at, path, world) places.point(at, path, world) end)
+  :add("at", function(_, at, path, world) places.write_point(places.scratch, at, path, world) end)
   :require("at")
 
 --- Its readers fill a throng.Plan.

@@ -113,6 +113,14 @@ function shapes.read(source)
   return list
 end
 
+--- One shape comes bare, and several as a list.
+---@param source any
+---@return throng.Shapes
+function shapes.read_one_or_list(source)
+  local list = shapes.read(source)
+  return #list == 1 and list[1] or list
+end
+
 local unwanted = {}
 
 --- A shape is checked where it is made too, so that a mistake is reported at its own line.

@@ -21,18 +21,21 @@ local things = require "throng.scene.things"
 ---@class throng.District
 ---@field data? table
 
+---@class throng.Link
+---@field data? table
+
 ---@class throng.World
 local World = core.World
 
-local SORTS = { "goal", "area", "obstacle", "spawner", "path", "district" }
+local SORTS = { "goal", "area", "obstacle", "spawner", "path", "district", "link" }
 
 for _, sort in ipairs(SORTS) do
   things.keys[sort]:add("data", function(_, data, path) check.table(data, path) end)
 end
 
---- A copy of the `data` of the goal, or else the area, door, spawner, path or district of that name.
+--- A copy of the `data` of the goal, or else the area, door, spawner, path, district or link of that name.
 ---@param name string
----@param sort? throng.Thing to look only among those
+---@param sort? throng.Thing|"link" to look only among those
 ---@return table
 function World:data_of(name, sort)
   local _, found = things.find(self, "world:data_of:", name, sort == nil and SORTS or { sort }, sort or "thing")

@@ -18,7 +18,7 @@ local traits = require "throng.scene.traits"
 
 local things = {}
 
----@class throng.Obstacle
+---@class throng.Obstacle: throng.OnFloor
 ---@field shape? throng.Shapes
 ---@field open? boolean only one with a name, a door, can open
 ---@field debounce? number seconds from a change until routes follow it; 2 by default
@@ -29,15 +29,18 @@ local things = {}
 ---@field cost? number how much longer such a way counts as; 20 m by default
 ---@field by? string|string[] only for those with one of these tags
 
----@class throng.Area
+---@class throng.Area: throng.OnFloor
 ---@field shape? throng.Shapes
----@field cost? number of a metre here, against 1 outside any area
+---@field cost? number of a metre here, against 1 outside any area; by default 1 / speed
+---@field speed? number multiplies the pace here
+---@field direction? number[]|false `{ dx, dy }`: nobody crosses it against this
+---@field carry? number[]|false `{ vx, vy }`: the ground moves
 
----@class throng.Goal
+---@class throng.Goal: throng.OnFloor
 ---@field shape? throng.Shapes
 ---@field crowd_aware? boolean|number the ways to it shun jams and counterflow, with this weight; true is 1
 
----@class throng.Spawner
+---@class throng.Spawner: throng.OnFloor
 ---@field kind? string
 ---@field at? throng.Place
 ---@field enter? throng.Place|false where replacements appear, once `count` has been reached
@@ -69,12 +72,35 @@ local World = core.World
 ---@field nameless? boolean a scene may list some without names
 ---@field inherit? fun(old: table, changes: table, info: any) readies the old table for a call's changes
 ---@field in_units? fun(entry: table, meter: number): table readies a scene's entry to be read and kept
+---@field find? fun(world: throng.World, name: string): any its state, for a sort that is no ThrongThing
+---@field remove? fun(handle: any, name: string): integer likewise
 ---@field new_def? fun(count?: integer): any
 
 ---@type table<string, throng.Sort>
 local sorts = {}
 
-local function shaped_keys() return schema.new():add("shape", shapes.write):require("shape") end
+local LEAST_COST, MOST_COST = 0.1, 100 -- of an area
+
+--- The keys of anything that has a shape on a floor.
+---@return throng.Schema
+function things.shaped_keys() return places.add_floor_keys(schema.new():add("shape", shapes.write)) end
+
+--- Reads two numbers into the fields that end in _x and _y.
+---@param field string
+---@return throng.Reader
+local function vector_reader(field)
+  return function(def, value, path)
+    if value == false then return end
+    def[field .. "_x"], def[field .. "_y"] = places.vector(value, path)
+  end
+end
+
+--- The cost follows it, so that ways take the quickest ground. `cost` is read later, and has the last word.
+---@type throng.Reader
+local function read_speed(def, speed, path)
+  def.speed = check.positive(speed, path)
+  def.cost = math.min(math.max(1 / speed, LEAST_COST), MOST_COST)
+end
 
 ---@param value any
 ---@param path string
@@ -113,15 +139,23 @@ end
 
 --- Their readers fill the def of that sort.
 things.keys = {
-  obstacle = shaped_keys()
+  obstacle = things
+    .shaped_keys()
+    :require("shape")
     :field("open", check.boolean)
     :field("debounce", check.not_negative)
     :field("transparent", check.boolean)
     :add("passable", read_passable),
-  area = shaped_keys():field("cost", check.positive),
-  goal = schema.new():add("shape", shapes.write):field("crowd_aware", weight_or_switch),
-  spawner = schema
-    .new()
+  area = things
+    .shaped_keys()
+    :require("shape")
+    :add("speed", read_speed)
+    :field("cost", check.positive)
+    :add("direction", vector_reader("direction"))
+    :add("carry", vector_reader("carry")),
+  goal = things.shaped_keys():field("crowd_aware", weight_or_switch),
+  spawner = places
+    .add_floor_keys(schema.new())
     :field("kind", defs.name)
     :add("at", places.reader("at"))
     :add("enter", places.reader("enter"))
@@ -148,6 +182,14 @@ local function long_form(sort, value, path)
   return value
 end
 
+--- Before they are read, which may take long.
+---@param count integer
+---@param most integer
+---@param path string
+function things.check_count(count, most, path)
+  if count > most then errors.raise(path, "a world holds at most %d, not %d", most, count) end
+end
+
 --- Reading millions takes many seconds, so they are counted first. Each shape of a list counts.
 ---@param obstacles any the scene's
 ---@param others integer how many the level has besides
@@ -158,9 +200,7 @@ function things.check_obstacle_count(obstacles, others, path)
     local list = type(entry) == "table" and (entry.shape or entry)
     count = count + math.max(type(list) == "table" and #list or 0, 1)
   end
-  if count > lib.THRONG_MAX_OBSTACLES then
-    errors.raise(path, "a world holds at most %d, not %d", lib.THRONG_MAX_OBSTACLES, count)
-  end
+  things.check_count(count, lib.THRONG_MAX_OBSTACLES, path)
 end
 
 --- The numbered entries in order, then the named ones.
@@ -276,19 +316,31 @@ function things.entry(world, sort_name, name)
   return world._made[sort_name][name] or (world._declared[sort_name] or {})[name]
 end
 
+--- What C says of a thing, if there is one of that name. It lasts until the next look-up.
+---@param world throng.World
+---@param sort_name any
+---@param name string
+---@param path string
+---@return any? info a ThrongThingInfo, or a link's def
+function things.info(world, sort_name, name, path)
+  local find = sorts[sort_name] and sorts[sort_name].find
+  if find then return find(world, name) end
+  return core.find_thing(world, enums.thing.value(sort_name, path), name)
+end
+
 --- Looks for a name in each sort in turn, and raises if none has it.
 ---@param world throng.World
 ---@param path string
 ---@param name any
 ---@param sort_names string[]
 ---@param noun string for the message
----@return any info a ThrongThingInfo, which lasts until the next look-up
+---@return any info see `things.info`
 ---@return string sort_name
 function things.find(world, path, name, sort_names, noun)
   core.enter(world, path)
   check.name(name, path)
   for _, sort_name in ipairs(sort_names) do
-    local info = core.find_thing(world, enums.thing.value(sort_name, path), name)
+    local info = things.info(world, sort_name, name, path)
     if info then return info, sort_name end
   end
   local choices = {}
@@ -324,6 +376,7 @@ function things.overlay(sort_name, old, value, path, info)
   for key, item in pairs(old or {}) do
     entry[key] = item
   end
+  if changes.z then entry.floor = nil end -- which would have the last word
   if old and sort.inherit then sort.inherit(entry, changes, info or old) end
   local data = type(changes.data) == "table" and defs.copy(entry.data)
   for key, item in pairs(changes) do
@@ -345,10 +398,12 @@ function things.set(world, sort_name, name, value)
   local handle = core.enter(world, call)
   local path = errors.join(call, check.name(name, errors.join(call, "name")))
   local entry
-  if value == false then
+  if value == false and sort.remove then
+    core.check(world, call, sort.remove(handle, name))
+  elseif value == false then
     core.check(world, call, lib.throng_world_remove_thing(handle, enums.thing.value(sort_name, ""), name))
   else
-    local def, info = sort.new_def(), core.find_thing(world, enums.thing.value(sort_name, ""), name)
+    local def, info = sort.new_def(), things.info(world, sort_name, name, call)
     entry = things.overlay(sort_name, info and things.entry(world, sort_name, name), value, path, info)
     sort.read(def, entry, path, world)
     def.name = defs.name(name, path)

@@ -25,6 +25,7 @@ local World = core.World
 ---@field y? number
 ---@field w? number
 ---@field h? number
+---@field floor? string only those on it, and on the links that end there
 ---@field sort? "y" top to bottom, for depth
 ---@field alpha? number 0 is the tick before last and 1 the last; by default it follows the clock
 ---@field origin? number[] the point that the records' `x` and `y` count from; (0, 0)
@@ -35,7 +36,9 @@ local World = core.World
 ---@field kind integer for `world:kind_name`; 0 for none, and -1 for a body
 ---@field x number
 ---@field y number
----@field z number
+---@field z number the height of its feet
+---@field floor integer one less than its place in `world:floors()`; on a link, that of the nearer end
+---@field flying boolean
 ---@field heading number
 ---@field bank number
 ---@field speed number
@@ -44,7 +47,7 @@ local World = core.World
 ---@field variant integer 0 to 255
 ---@field accessory integer 0 to 255
 ---@field tint integer 0xRRGGBB
----@field flags integer 1 if the key `tint` has set its tint, plus 2 if it flies
+---@field tinted boolean the key `tint` has set it
 ---@field level integer of detail: 0 near to 3 horizon
 ---@field tier integer 1 hero, 2 mid, 3 background
 ---@field activity integer an index into `throng.activities`
@@ -63,6 +66,7 @@ drawing.view_keys = schema
   :field("y", check.number)
   :field("w", check.not_negative)
   :field("h", check.not_negative)
+  :field("floor", check.name)
   :add("type", function(_, shape, path)
     if shape ~= "rect" then errors.expected(path, "'rect'", shape) end
   end)

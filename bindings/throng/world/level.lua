@@ -3,6 +3,7 @@ local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
 local enums = require "throng.ffi.enums"
+local errors = require "throng.checks.errors"
 local events = require "throng.scripting.events"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
@@ -13,17 +14,24 @@ local things = require "throng.scene.things"
 ---@class throng.World
 local World = core.World
 
+local OPENABLE = { "obstacle", "link", "goal" }
+
 local thing_info = defs.output("ThrongThingInfo")
 local walkable = ffi.new("bool[1]")
 local ray_hit = defs.output("ThrongRayHit")
 
---- A name that is both a door's and a goal's, or neither, counts as a door's.
+--- A name counts as a door's, or else a link's, or else a goal's. One that is unknown counts as a door's.
 ---@param world throng.World
 ---@param name string
----@return integer thing
-local function openable(world, name)
-  local door, goal = lib.THRONG_THING_OBSTACLE, lib.THRONG_THING_GOAL
-  return not core.find_thing(world, door, name) and core.find_thing(world, goal, name) and goal or door
+---@param path string
+---@return string sort
+---@return any? info
+local function openable(world, name, path)
+  for _, sort in ipairs(OPENABLE) do
+    local info = things.info(world, sort, name, path)
+    if info then return sort, info end
+  end
+  return "obstacle", nil
 end
 
 ---@param world throng.World
@@ -32,23 +40,25 @@ end
 ---@param open boolean
 local function set_door(world, path, name, open)
   local handle = core.enter(world, path)
-  if openable(world, check.name(name, path)) == lib.THRONG_THING_GOAL then return world:goal(name, { open = open }) end
+  if openable(world, check.name(name, path), path) == "goal" then return world:goal(name, { open = open }) end
   core.check(world, path, lib.throng_world_set_door(handle, name, open))
   events.flush(world)
 end
 
----@param name string of a door or a goal
+---@param name string of a door, a link or a goal
 function World:open(name) set_door(self, "world:open:", name, true) end
 
---- A door is solid at once, and whoever stood in it is put to one side. A goal closes.
+--- A door is solid at once, and whoever stood in it is put to one side. Those on a link get off. A goal closes.
 ---@param name string
 function World:shut(name) set_door(self, "world:shut:", name, false) end
 
----@param name string of a door or a goal
+---@param name string of a door, a link or a goal
 ---@return boolean
 function World:is_open(name)
-  core.enter(self, "world:is_open:")
-  return core.thing(self, openable(self, check.name(name, "world:is_open:")), name, "world:is_open:").open
+  local path = "world:is_open:"
+  core.enter(self, path)
+  local _, info = openable(self, check.name(name, path), path)
+  return (info or core.thing(self, lib.THRONG_THING_OBSTACLE, name, path)).open
 end
 
 --- A copy of the shape of the goal, or else the area, or else the door of that name. Several shapes come as a list.
@@ -57,39 +67,56 @@ end
 ---@return throng.Shape|throng.Shape[]
 function World:shape(name, sort)
   local sorts = sort == nil and { "goal", "area", "obstacle" } or { sort }
-  local list = shapes.read((things.find(self, "world:shape:", name, sorts, sort or "goal, area or door")))
-  return #list == 1 and list[1] or list
+  return shapes.read_one_or_list((things.find(self, "world:shape:", name, sorts, sort or "goal, area or door")))
 end
 
 --- Sorted.
----@param sort throng.Thing
+---@param sort throng.Thing|"floor"|"link"
 ---@return string[]
 function World:names(sort)
   core.peek(self, "world:names:")
-  return core.names(self, enums.thing.value(sort, "world:names:"))
+  local names_in = core.names_by_sort[sort]
+  if names_in then return names_in(self) end
+  local suggestion = errors.suggestion(sort, check.sorted_names(core.names_by_sort, ""))
+  return errors.raise("world:names:", "unknown sort of thing %s%s", errors.describe(sort), suggestion)
 end
 
 ---@class throng.Listed
 ---@field name? string
 ---@field shapes throng.Shape[]
+---@field floor string
 ---@field open? boolean of an obstacle or a goal
 ---@field transparent? true of an obstacle
 ---@field passable? throng.Passable of an obstacle
 ---@field cost? number of an area
+---@field speed? number of an area, as are the next two
+---@field direction? number[]
+---@field carry? number[]
 ---@field data? table
+
+---@param x number
+---@param y number
+---@return number[]?
+local function unless_zero(x, y) return (x ~= 0 or y ~= 0) and { x, y } or nil end
 
 ---@param world throng.World
 ---@param path string
 ---@param thing integer
----@param extra? string one more field of ThrongThingInfo
 ---@return throng.Listed[]
-local function list(world, path, thing, extra)
+local function list(world, path, thing)
   local handle, listed = core.peek(world, path), {}
   for i = 1, lib.throng_world_thing_count(handle, thing) do
     core.check(world, path, lib.throng_world_thing_at(handle, thing, i - 1, thing_info))
     listed[i] = { name = defs.read_name(thing_info.name), shapes = shapes.read(thing_info) }
     listed[i].data = things.data(world, enums.thing.names[thing], listed[i].name)
-    if extra then listed[i][extra] = thing_info[extra] end
+    listed[i].floor = defs.read_name(thing_info.floor)
+    if thing == lib.THRONG_THING_AREA then
+      listed[i].cost, listed[i].speed = thing_info.cost, thing_info.speed
+      listed[i].direction = unless_zero(thing_info.direction_x, thing_info.direction_y)
+      listed[i].carry = unless_zero(thing_info.carry_x, thing_info.carry_y)
+    else
+      listed[i].open = thing_info.open
+    end
     listed[i].transparent = thing_info.transparent or nil
     if thing_info.passable then
       listed[i].passable =
@@ -101,15 +128,15 @@ end
 
 --- Walls and doors, open or shut.
 ---@return throng.Listed[]
-function World:obstacles() return list(self, "world:obstacles:", lib.THRONG_THING_OBSTACLE, "open") end
+function World:obstacles() return list(self, "world:obstacles:", lib.THRONG_THING_OBSTACLE) end
 
 ---@return throng.Listed[]
-function World:areas() return list(self, "world:areas:", lib.THRONG_THING_AREA, "cost") end
+function World:areas() return list(self, "world:areas:", lib.THRONG_THING_AREA) end
 
 ---@return throng.Listed[]
-function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL, "open") end
+function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL) end
 
---- Changes whenever an obstacle, door, area or goal does.
+--- Changes whenever an obstacle, door, area, goal, floor or link does.
 ---@return integer
 function World:level_version() return lib.throng_world_level_version(core.peek(self, "world:level_version:")) end
 
@@ -120,13 +147,13 @@ function World:level_version() return lib.throng_world_level_version(core.peek(s
 ---@overload fun(self: throng.World, x: number, y: number, kind?: string): boolean
 function World:walkable(point, kind, third)
   local handle = core.enter(self, "world:walkable:")
-  local x, y, kind_name = places.take_point(self, "world:walkable:", point, kind, third)
+  local kind_name = places.take_into(places.scratch, self, "world:walkable:", point, kind, third)
   if kind_name ~= nil then check.name(kind_name, "world:walkable: kind") end
-  core.check(self, "world:walkable:", lib.throng_world_walkable(handle, x, y, kind_name, walkable))
+  core.check(self, "world:walkable:", lib.throng_world_walkable_at(handle, places.scratch, kind_name, walkable))
   return walkable[0]
 end
 
---- Where the line first meets a wall, or nil if it meets none.
+--- Where the line first meets a wall of the floor that it starts on, or nil if it meets none.
 ---@param from throng.Point
 ---@param to throng.Point
 ---@return number? x
@@ -137,9 +164,9 @@ end
 ---@overload fun(self: throng.World, x1: number, y1: number, x2: number, y2: number): number?, number?, number?, number?
 function World:raycast(from, to, third, fourth)
   local handle = core.enter(self, "world:raycast:")
-  local from_x, from_y, next_one, last = places.take_point(self, "world:raycast: from", from, to, third, fourth)
+  local next_one, last = places.take_into(places.scratch, self, "world:raycast: from", from, to, third, fourth)
   local to_x, to_y = places.take_point(self, "world:raycast: to", next_one, last)
-  core.check(self, "world:raycast:", lib.throng_world_raycast(handle, from_x, from_y, to_x, to_y, ray_hit))
+  core.check(self, "world:raycast:", lib.throng_world_raycast_at(handle, places.scratch, to_x, to_y, ray_hit))
   if not ray_hit.hit then return nil end
   return ray_hit.x, ray_hit.y, ray_hit.normal_x, ray_hit.normal_y
 end

@@ -3,6 +3,7 @@
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "crowd/store/reports.h"
 
 /* In metres. */
 static const float NOTICE = 3.5F;     /* from the car, or from the last who waits, at which people join */
@@ -28,6 +29,13 @@ void rider_control(Crowd *crowd, int32_t slot, RideControl control, Vec2 point)
     agent->ride_control = (uint8_t)control;
     if (control == CONTROL_STANDS && !crowd_in_columns(crowd, slot)) crowd_halt(crowd, slot);
     crowd_wake(crowd, slot);
+}
+
+void rider_release(Crowd *crowd, const Link *link, const Rider *rider)
+{
+    const int32_t slot = id_slot(rider->agent);
+    rider_control(crowd, slot, CONTROL_NONE, vec(0, 0));
+    if (rider->stage == RIDE_RIDING) crowd_report(crowd, slot, THRONG_EVENT_LINKED, link->surface.name->text);
 }
 
 void rider_drop(Link *link, int32_t index)
@@ -76,7 +84,7 @@ void ride_queue_prune(Links *links, Link *link)
     for (int32_t i = link->car.riders.count - 1; i >= 0; i--) {
         const int32_t slot = crowd_slot(links->crowd, link->car.riders.items[i].agent);
         if (slot && still_takes_it(links, link, &link->car.riders.items[i], slot)) continue;
-        if (slot) rider_control(links->crowd, slot, CONTROL_NONE, vec(0, 0));
+        if (slot) rider_release(links->crowd, link, &link->car.riders.items[i]);
         rider_drop(link, i);
     }
 }

@@ -14,6 +14,8 @@ float distance_to_car(const Floors *floors, const Link *link, int32_t stop, Vec2
 
 /* `point` is for CONTROL_STEPS. */
 void rider_control(Crowd *crowd, int32_t slot, RideControl control, Vec2 point);
+/* For a living one whose ride, or wait, is cut short. */
+void rider_release(Crowd *crowd, const Link *link, const Rider *rider);
 void rider_drop(Link *link, int32_t index);
 
 #endif

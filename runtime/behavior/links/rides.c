@@ -373,6 +373,6 @@ void rides_finish(Crowd *crowd, int32_t slot)
 void ride_release_all(Crowd *crowd, Link *link)
 {
     EACH_RIDER(rider, link)
-    if (crowd_slot(crowd, rider->agent)) rider_control(crowd, id_slot(rider->agent), CONTROL_NONE, vec(0, 0));
+    if (crowd_slot(crowd, rider->agent)) rider_release(crowd, link, rider);
     link->car.riders.count = 0;
 }

@@ -75,9 +75,8 @@ ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def)
     return floors_replace(&world->editor, floors);
 }
 
-static ThrongStatus enter_link(ThrongWorld *world, const char *name, Link **out_link)
+static ThrongStatus read_link_name(ThrongWorld *world, const char *name, Link **out_link)
 {
-    TRY(world_enter(world));
     NEED(world, name);
     *out_link = find_link(&world->reader, name);
     return *out_link ? THRONG_OK : FAIL(&world->error, THRONG_ERROR_UNKNOWN_NAME, "no link is named '%s'", name);
@@ -88,7 +87,8 @@ ThrongStatus throng_world_remove_link(ThrongWorld *world, const char *name)
     USE_DEFAULT_FLOAT_MODE();
     Link *link;
     Floors *floors;
-    TRY(enter_link(world, name, &link));
+    TRY(world_enter(world));
+    TRY(read_link_name(world, name, &link));
     TRY(floors_read_without(&world->reader, link->surface.name, &floors));
     return floors_replace(&world->editor, floors);
 }
@@ -97,7 +97,8 @@ ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, Throng
 {
     USE_DEFAULT_FLOAT_MODE();
     Link *link;
-    TRY(enter_link(world, name, &link));
+    TRY(world_peek(world));
+    TRY(read_link_name(world, name, &link));
     ThrongLinkInfo filled = {.z = units_length_out(&world->crowd.units, link->car.z)};
     for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count; rider++)
         if (crowd_slot(&world->crowd, rider->agent))

@@ -137,7 +137,7 @@ describe("a property of a Tiled map", function()
   it("can be any key of a wall", function()
     local keys = things.keys.obstacle:keys()
     table.sort(keys) -- a new one belongs in Lineage:wall_keys and above, unless only doors have it
-    assert.same({ "data", "debounce", "height", "open", "passable", "shape", "transparent" }, keys)
+    assert.same({ "data", "debounce", "floor", "height", "open", "passable", "shape", "transparent", "z" }, keys)
   end)
 
   it("is that of the nearest place that sets it", function()

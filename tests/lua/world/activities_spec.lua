@@ -108,7 +108,7 @@ describe("an activity", function()
     world:play(assert(throng.recording((recorder:finish()))), { paused = true }):seek(0.1)
     local tinted = {}
     for record in world:visible() do
-      tinted[#tinted + 1] = tostring(record.flags == 1)
+      tinted[#tinted + 1] = tostring(record.tinted)
       if record.flags == 1 then assert.same({ set.id, 0x123456 }, { record.id % 2 ^ 46, record.tint }) end
     end
     table.sort(tinted)

@@ -4,6 +4,10 @@ local rect, refuses, square = throng.rect, support.refuses, support.square
 
 after_each(support.clean)
 
+local function lawn(cost, shape)
+  return { { name = "lawn", floor = "ground", cost = cost, speed = 1, shapes = { shape } } }
+end
+
 describe("the level", function()
   local world
   before_each(function() world = support.world(square()) end)
@@ -12,13 +16,13 @@ describe("the level", function()
     assert.same({ "east", "fish", "west" }, world:names("goal"))
     assert.same({ "gate" }, world:names("obstacle"))
     assert.same({ "guard", "shopper" }, world:names("kind"))
-    assert.same({ { name = "lawn", cost = 1, shapes = { rect(5, 20, 10, 8) } } }, world:areas())
+    assert.same(lawn(1, rect(5, 20, 10, 8)), world:areas())
     assert.equal(3, #world:goals())
     local by_name = {}
     for _, obstacle in ipairs(world:obstacles()) do
       by_name[obstacle.name or "crate"] = obstacle
     end
-    assert.same({ open = false, shapes = { rect(18, 4, 2, 2) } }, by_name.crate)
+    assert.same({ open = false, floor = "ground", shapes = { rect(18, 4, 2, 2) } }, by_name.crate)
     assert.same(rect(30, 2, 0.2, 4), world:shape("gate"))
     refuses(function() world:shape("lwan") end, "world:shape", "did you mean 'lawn'")
     refuses(function() world:names("goals") end, "world:names", "did you mean 'goal'")
@@ -72,7 +76,7 @@ describe("the level", function()
   it("changes only the given keys of a thing", function()
     world:area("lawn", { cost = 3 })
     world:area("lawn", rect(1, 1, 2, 2))
-    assert.same({ { name = "lawn", cost = 3, shapes = { rect(1, 1, 2, 2) } } }, world:areas())
+    assert.same(lawn(3, rect(1, 1, 2, 2)), world:areas())
     world:open("gate")
     world:obstacle("gate", rect(32, 2, 0.2, 4))
     assert.is_true(world:is_open("gate"))
@@ -91,7 +95,7 @@ describe("the level", function()
     assert.equal(3, world:areas()[1].cost)
     world:apply(square { areas = { lawn = rect(1, 1, 2, 2) } })
     world:area("lawn", { cost = 2 })
-    assert.same({ { name = "lawn", cost = 2, shapes = { rect(1, 1, 2, 2) } } }, world:areas())
+    assert.same(lawn(2, rect(1, 1, 2, 2)), world:areas())
   end)
 
   it("lets those through who waited for a door", function()
