@@ -1,5 +1,7 @@
 -- luajit tests/stuck/run.lua FIRST_SEED SEEDS: plays random tile levels, and lists those on which somebody is stuck.
--- With TRACE=1 it draws the level as text, and prints everybody on every second. VARIANT names one of trial.VARIANTS.
+-- With TRACE=1 it draws the level as text, and prints everybody on every second. VARIANT names one of trial.VARIANTS,
+-- or is "buildings".
+local building_trial = require "tests.stuck.building_trial"
 local tiles = require "tests.stuck.tiles"
 local trial = require "tests.stuck.trial"
 
@@ -23,16 +25,21 @@ local function trace(world, walkers)
   for _, walker in ipairs(walkers) do
     local agent, to = walker.agent, walker.to
     local x, y = agent:position()
-    local format = "%3d s  agent %2d  radius %.2f  at %5.2f, %5.2f  to %4.1f, %4.1f  %s"
-    print(format:format(world:time(), agent.id, walker.radius, x, y, to[1], to[2], agent:status()))
+    local format = "%3d s  agent %2d  radius %.2f  at %5.2f, %5.2f on %s  to %4.1f, %4.1f  %s"
+    print(format:format(world:time(), agent.id, walker.radius, x, y, agent:floor(), to[1] or 0, to[2] or 0, agent:status()))
   end
+end
+
+local function play(seed, variant, watch)
+  if variant == "buildings" then return building_trial.play(seed, watch) end
+  if watch then print_level(seed) end
+  return trial.play(seed, variant, watch)
 end
 
 io.stdout:setvbuf "line"
 local failures, slowest = 0, 0
 for seed = first, first + seeds - 1 do
-  if os.getenv "TRACE" then print_level(seed) end
-  local fault, share = trial.play(seed, os.getenv "VARIANT", os.getenv "TRACE" and trace)
+  local fault, share = play(seed, os.getenv "VARIANT", os.getenv "TRACE" and trace)
   if fault then
     failures = failures + 1
     print(("seed %d: %s"):format(seed, fault))

@@ -1,8 +1,9 @@
 -- A few of the random tile levels. `make stuck` plays a thousand.
+local building_trial = require "tests.stuck.building_trial"
 local seeds = require "tests.lua.support.seeds"
 local trial = require "tests.stuck.trial"
 
-local LEVELS = 24
+local LEVELS, BUILDINGS = 24, 12
 local ONCE_WRONG = {
   [47] = "one who has found no way stands on another's point",
   [210] = "one of the background stands in the mouth of a corridor",
@@ -37,6 +38,16 @@ describe("on a random tile level", function()
   for seed, words in pairs(ONCE_WRONG) do
     it("all ends well when " .. words, function()
       local fault = trial.play(seed)
+      assert.is_nil(fault)
+    end)
+  end
+end)
+
+describe("in a random building", function()
+  for building = 1, BUILDINGS do
+    local seed = seeds.vary(building)
+    it("everybody arrives, with seed " .. seed, function()
+      local fault = building_trial.play(seed)
       assert.is_nil(fault)
     end)
   end
