@@ -35,13 +35,6 @@ static Box flight_box(const Link *flight)
     return box_grow(quad_bounds(&footprint), 1);
 }
 
-/* A unit vector from its first edge to its second. */
-static Vec2 flight_axis(const Link *flight)
-{
-    return vec_unit(
-        vec_sub(vec_add(flight->edges[1][0], flight->edges[1][1]), vec_add(flight->edges[0][0], flight->edges[0][1])));
-}
-
 static void visit_ground(const GroundVisit *visit, AgentVisitor *visitor)
 {
     const Box box = visit->area ? region_bounds(visit->area->region) : flight_box(visit->flight);

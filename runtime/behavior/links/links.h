@@ -4,9 +4,10 @@
 
 #include "motion/orders/orders.h"
 
-/* An agent by a seam, and that side of it. */
+/* Someone in the columns who is by a seam, and how far off its other side lies. */
 typedef struct SeamNeighbor {
-    int32_t slot, seam;
+    int32_t index;
+    Vec2 shift;
 } SeamNeighbor;
 
 /* All of it but the links to the world is scratch, or can be worked out again. */

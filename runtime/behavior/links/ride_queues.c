@@ -9,7 +9,7 @@
 static const float NOTICE = 3.5F;     /* from the car, or from the last who waits, at which people join */
 static const float KEPT_CLEAR = 0.9F; /* before the car, for those who get off */
 static const float GAP = 0.4F;        /* between two who wait */
-static const float SAME_STOP = 1.5F;  /* by which a way may miss a stop that lies against a wall */
+static const float SAME_STOP = 2;     /* by which a way may miss a stop that lies against a wall */
 
 float distance_to_car(const Floors *floors, const Link *link, int32_t stop, Vec2 point)
 {
@@ -62,6 +62,9 @@ static int32_t wanted_stop(const Links *links, const Link *link, int32_t from, i
     if (!order_crossing_ahead(links->orders, slot, 2 * vec_distance(at, link->stops[from].at) + NOTICE, ends) ||
         stop_near(link, ends[0]) != from)
         return -1;
+    if (link_is_flight(link))
+        return surface_link(links->crowd->floors, floors_surface_at(links->crowd->floors, ends[1])) == link ? 1 - from
+                                                                                                            : -1;
     const int32_t to = stop_near(link, ends[1]);
     return to == from ? -1 : to;
 }
@@ -72,7 +75,8 @@ static bool still_takes_it(const Links *links, const Link *link, const Rider *ri
     const Agent *agent = &crowd->agents[slot];
     const int32_t surface = floors_surface_at(crowd->floors, crowd_position(crowd, slot));
     if (agent->ride_control == CONTROL_NONE || crowd_is_flying(crowd, slot)) return false;
-    if (rider->stage == RIDE_RIDING) return surface_link(crowd->floors, surface) == link;
+    if (surface_link(crowd->floors, surface) == link) return true;
+    if (rider->stage == RIDE_RIDING) return false;
     if (!link->open || surface != link->stops[rider->from].floor || !order_is_walking(&agent->order) ||
         !agent->order.target || agent->order.target->hash != rider->target)
         return false;
@@ -107,7 +111,9 @@ static bool list_comer(void *context, int32_t slot, Vec2 position)
 void ride_queue_enlist(Links *links, Link *link)
 {
     Crowd *crowd = links->crowd;
-    const int32_t stops = !link->open ? 0 : link->shape || link->both_ways ? link->stop_count : 1;
+    const int32_t stops = !link->open                                              ? 0
+                          : link->shape || link->both_ways || link_is_flight(link) ? link->stop_count
+                                                                                   : 1;
     const Box car = link->shape ? region_bounds(link->shape) : (Box){0};
     for (int32_t stop = 0; stop < stops; stop++) {
         Comers comers = {links, link->stops[stop].at};

@@ -1,8 +1,14 @@
-/* Who waits for a lift or for a link from point to point, and how they stand meanwhile. */
+/* Who waits for a lift, a narrow flight or a link from point to point, and how they stand meanwhile. */
 #ifndef THRONG_LINKS_RIDE_QUEUES_H
 #define THRONG_LINKS_RIDE_QUEUES_H
 
 #include "behavior/links/links.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define EACH_RIDER(rider, link)                                                                                        \
+    for (Rider *rider = (link)->car.riders.items, *rider##_end = rider ? rider + (link)->car.riders.count : NULL;      \
+         rider != rider##_end; rider++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Each of these is for one link, once a steering step. Every link has the first before any has the second. */
 void ride_queue_prune(Links *links, Link *link);

@@ -1,5 +1,6 @@
 #include "behavior/links/rides.h"
 
+#include "behavior/links/narrow_flights.h"
 #include "behavior/links/ride_queues.h"
 #include "behavior/population/displacement.h"
 #include "crowd/defs/model.h"
@@ -21,10 +22,6 @@ enum {
     LOADING_TICKS = 12 * THRONG_TICKS_PER_SECOND,
     WAIT_REVIEW_TICKS = 2 * THRONG_TICKS_PER_SECOND
 };
-
-#define EACH_RIDER(rider, link)                                                                                        \
-    for (Rider *rider = (link)->car.riders.items; (rider) < (link)->car.riders.items + (link)->car.riders.count;       \
-         (rider)++) /* NOLINT(bugprone-macro-parentheses) */
 
 static int32_t count_at_stage(const Link *link, RideStage stage)
 {
@@ -125,8 +122,7 @@ static void choose_stop(const Crowd *crowd, Link *link)
     Car *car = &link->car;
     const int32_t aboard = count_at_stage(link, RIDE_RIDING);
     int32_t steps = INT32_MAX;
-    EACH_RIDER(rider, link)
-    {
+    EACH_RIDER(rider, link) {
         const int32_t ahead = ((rider->stage == RIDE_RIDING ? rider->to : rider->from) - car->stop) * car->direction;
         const bool joins = aboard < link->capacity && direction_of(rider) == car->direction;
         if (aboard > 0 && ahead > 0 && (rider->stage == RIDE_RIDING || joins)) steps = min_int(steps, ahead);
@@ -136,7 +132,8 @@ static void choose_stop(const Crowd *crowd, Link *link)
         car->stop += steps * car->direction;
     } else if (car->riders.count > 0) {
         const Rider *first = car->riders.items;
-        EACH_RIDER(rider, link) if (rider->stage == RIDE_RIDING) first = rider;
+        EACH_RIDER(rider, link)
+            if (rider->stage == RIDE_RIDING) first = rider;
         car->stop = first->stage == RIDE_RIDING ? first->to : first->from;
         car->direction = direction_of(first);
     }
@@ -183,8 +180,7 @@ static void call_riders(const Crowd *crowd, Link *link)
 {
     Car *car = &link->car;
     int32_t taken = car->riders.count - count_at_stage(link, RIDE_WAITING);
-    EACH_RIDER(rider, link)
-    {
+    EACH_RIDER(rider, link) {
         if (taken == link->capacity || rider->stage != RIDE_WAITING || rider->from != car->stop) continue;
         if (taken == 0) car->direction = direction_of(rider);
         if (direction_of(rider) != car->direction) continue;
@@ -225,8 +221,7 @@ static void load(Links *links, Link *link)
     /* Those who come up meanwhile are let in during the first half. */
     if (!tick_is_reached(link->car.until - LOADING_TICKS / 2, crowd->tick)) call_riders(crowd, link);
     bool all_in = true;
-    EACH_RIDER(rider, link)
-    {
+    EACH_RIDER(rider, link) {
         if (rider->stage != RIDE_CALLED) continue;
         const int32_t slot = id_slot(rider->agent);
         const Vec2 real = floors_real_position(crowd->floors, crowd_position(crowd, slot));
@@ -269,7 +264,8 @@ static void step_hop(Links *links, Link *link)
 {
     Crowd *crowd = links->crowd;
     Rider *next = NULL;
-    EACH_RIDER(rider, link) if (!next && rider->stage != RIDE_RIDING) next = rider;
+    EACH_RIDER(rider, link)
+        if (!next && rider->stage != RIDE_RIDING) next = rider;
     if (!next) return;
     const int32_t slot = id_slot(next->agent);
     if (next->stage == RIDE_WAITING || count_at_stage(link, RIDE_RIDING) > 0) next->since = (uint32_t)crowd->tick;
@@ -297,7 +293,8 @@ static void move_hop(Links *links, Link *link)
     const Crowd *crowd = links->crowd;
     Car *car = &link->car;
     const Rider *riding = NULL;
-    EACH_RIDER(rider, link) if (rider->stage == RIDE_RIDING) riding = rider;
+    EACH_RIDER(rider, link)
+        if (rider->stage == RIDE_RIDING) riding = rider;
     if (!riding || !crowd_slot(crowd, riding->agent) ||
         crowd->tiers.frozen[crowd->agents[id_slot(riding->agent)].tier] ||
         surface_link(crowd->floors, floors_surface_at(crowd->floors, crowd_position(crowd, id_slot(riding->agent)))) !=
@@ -352,11 +349,11 @@ void rides_tick(Links *links)
     const bool reviews = crowd->tick % WAIT_REVIEW_TICKS == 0 && floors_reserve_crossings(floors, links->level);
     bool waits_changed = false;
     for (Link *link = floors->links.items; steps && link < end; link++) {
-        if (link_is_flight(link)) continue;
-        ride_queue_enlist(links, link);
-        (link->type == THRONG_LINK_LIFT ? step_lift : step_hop)(links, link);
+        if (!link_is_flight(link) || flight_takes_turns(crowd, link)) ride_queue_enlist(links, link);
+        if (link_is_flight(link)) flight_give_turns(crowd, link);
+        else (link->type == THRONG_LINK_LIFT ? step_lift : step_hop)(links, link);
         ride_queue_direct(links, link);
-        waits_changed |= reviews && review_wait(link);
+        waits_changed |= reviews && !link_is_flight(link) && review_wait(link);
     }
     if (waits_changed) floors_set_crossings(floors, links->level);
 }
@@ -373,6 +370,6 @@ void rides_finish(Crowd *crowd, int32_t slot)
 void ride_release_all(Crowd *crowd, Link *link)
 {
     EACH_RIDER(rider, link)
-    if (crowd_slot(crowd, rider->agent)) rider_release(crowd, link, rider);
+        if (crowd_slot(crowd, rider->agent)) rider_release(crowd, link, rider);
     link->car.riders.count = 0;
 }

@@ -8,24 +8,13 @@
 
 typedef struct SeamVisit {
     Links *links;
-    const Seam *seam, *twin;
+    const Seam *seam;
 } SeamVisit;
 
 /* On this side, within what the other has a copy of. */
-static bool is_seen_beyond(const Seam *seam, const Seam *twin, Vec2 point)
+static bool is_seen_beyond(const Floors *floors, const Seam *seam, Vec2 point)
 {
-    return quad_depth(&twin->apron, vec_add(point, seam->shift)) >= 0;
-}
-
-static bool list_neighbor(void *context, int32_t slot, Vec2 position)
-{
-    const SeamVisit *visit = context;
-    Links *links = visit->links;
-    const SeamNeighbor neighbor = {slot, visit->twin->twin};
-    const bool is_past = vec_dot(vec_sub(position, visit->seam->a), visit->seam->onward) > 0;
-    if (is_past ? quad_depth(&visit->seam->apron, position) < 0 : !is_seen_beyond(visit->seam, visit->twin, position))
-        return true;
-    return ARRAY_PUSH(links->crowd->memory, links->by_seams, neighbor);
+    return quad_depth(&floors->seams.items[seam->twin].apron, vec_add(point, seam->shift)) >= 0;
 }
 
 /* Nothing holds back one who gets off a flight. */
@@ -41,9 +30,8 @@ static void take_order_along(Crowd *crowd, int32_t slot, const Seam *seam)
 {
     Agent *agent = &crowd->agents[slot];
     Order *order = &agent->order;
-    const Seam *twin = &crowd->floors->seams.items[seam->twin];
     const bool spot_is_near =
-        agent->body || quad_depth(&seam->apron, order->spot) >= 0 || is_seen_beyond(seam, twin, order->spot);
+        agent->body || quad_depth(&seam->apron, order->spot) >= 0 || is_seen_beyond(crowd->floors, seam, order->spot);
     if (spot_is_near) order->spot = vec_add(order->spot, seam->shift);
     order->progress.mark = vec_add(order->progress.mark, seam->shift);
     order->progress.aside = vec_add(order->progress.aside, seam->shift);
@@ -65,52 +53,66 @@ static void cross(Crowd *crowd, int32_t slot, const Seam *seam)
     if (entered) crowd_report(crowd, slot, THRONG_EVENT_LINKING, entered->surface.name->text);
 }
 
-/* Returns the side that the agent is on now, or NULL if it had passed none. */
-static const Seam *cross_if_past(Crowd *crowd, int32_t slot)
+/* Someone who may not is put back before it. */
+static void cross_if_past(Crowd *crowd, int32_t slot)
 {
     const Floors *floors = crowd->floors;
     const Vec2 at = crowd_position(crowd, slot);
     const Seam *seam = surface_seam_passed(floors, floors_surface_at(floors, at), at);
-    if (!seam) return NULL;
-    if (may_cross(floors, seam, &crowd->agents[slot])) {
+    if (seam && may_cross(floors, seam, &crowd->agents[slot])) {
         cross(crowd, slot, seam);
-        return &floors->seams.items[seam->twin];
+    } else if (seam) {
+        const Vec2 back = vec_along(at, seam->onward, -vec_dot(vec_sub(at, seam->a), seam->onward));
+        crowd_relocate(crowd, slot,
+                       level_move(crowd->level, at, back, agent_radius(&crowd->agents[slot]), &(float){0}));
     }
-    const Vec2 back = vec_along(at, seam->onward, -vec_dot(vec_sub(at, seam->a), seam->onward));
-    crowd_relocate(crowd, slot, level_move(crowd->level, at, back, agent_radius(&crowd->agents[slot]), &(float){0}));
-    return seam;
+}
+
+static bool list_slot(void *context, int32_t slot, Vec2 position)
+{
+    (void)position;
+    Links *links = context;
+    return ARRAY_PUSH(links->crowd->memory, links->slots, (uint64_t)slot);
 }
 
 void seams_cross(Links *links)
 {
     Crowd *crowd = links->crowd;
-    const Floors *floors = crowd->floors;
-    links->by_seams.count = 0;
-    for (const Seam *seam = floors->seams.items; seam < floors->seams.items + floors->seams.count; seam++) {
-        const Seam *twin = &floors->seams.items[seam->twin];
-        const Box before = box_shifted(twin->bounds, twin->shift);
-        crowd_visit(crowd, box_union(seam->bounds, before), list_neighbor, &(SeamVisit){links, seam, twin});
-    }
-    for (SeamNeighbor *near = links->by_seams.items; near < links->by_seams.items + links->by_seams.count; near++) {
-        const Seam *seam = &floors->seams.items[near->seam];
-        const bool is_past = vec_dot(vec_sub(crowd_position(crowd, near->slot), seam->a), seam->onward) > 0;
-        const Seam *side = is_past ? cross_if_past(crowd, near->slot) : NULL;
-        if (side) near->seam = (int32_t)(side - floors->seams.items);
-    }
+    links->slots.count = 0;
+    for (int32_t i = 0; i < crowd->floors->seams.count; i++)
+        crowd_visit(crowd, crowd->floors->seams.items[i].bounds, list_slot, links);
+    for (int32_t i = 0; i < links->slots.count; i++) cross_if_past(crowd, (int32_t)links->slots.items[i]);
+}
+
+static bool list_if_seen_beyond(void *context, int32_t index)
+{
+    const SeamVisit *visit = context;
+    const Crowd *crowd = visit->links->crowd;
+    const SeamNeighbor neighbor = {index, visit->seam->shift};
+    const Vec2 at = column_position(&crowd->store.now, index);
+    /* Those who have passed it since the last steering step are seen too. */
+    if (!crowd->store.now.slot[index] ||
+        (!is_seen_beyond(crowd->floors, visit->seam, at) && quad_depth(&visit->seam->apron, at) < 0))
+        return true;
+    return ARRAY_PUSH(crowd->memory, visit->links->by_seams, neighbor);
 }
 
 void seams_add_proxies(Links *links)
 {
     Crowd *crowd = links->crowd;
+    const Seam *seams = crowd->floors->seams.items;
+    links->by_seams.count = 0;
+    for (int32_t i = 0; i < crowd->floors->seams.count; i++) {
+        const Seam *twin = &seams[seams[i].twin];
+        grid_visit(&crowd->grid, &crowd->store, box_union(seams[i].bounds, box_shifted(twin->bounds, twin->shift)),
+                   list_if_seen_beyond, &(SeamVisit){links, &seams[i]});
+    }
     if (!crowd_reserve_columns(crowd, links->by_seams.count + crowd->store.used - crowd->grid.sorted)) return;
     const Columns *c = &crowd->store.now;
-    for (const SeamNeighbor *near = links->by_seams.items; near < links->by_seams.items + links->by_seams.count;
-         near++) {
-        const Seam *seam = &crowd->floors->seams.items[near->seam];
-        const int32_t own = crowd->entries[near->slot];
-        if (own < 0 || floors_surface_at(crowd->floors, column_position(c, own)) != seam->surface) continue;
-        const int32_t index = crowd_open_proxy(crowd, vec_add(column_position(c, own), seam->shift),
-                                               column_velocity(c, own), c->radius[own]);
+    for (int32_t i = 0; i < links->by_seams.count; i++) {
+        const int32_t own = links->by_seams.items[i].index;
+        const Vec2 at = vec_add(column_position(c, own), links->by_seams.items[i].shift);
+        const int32_t index = crowd_open_proxy(crowd, at, column_velocity(c, own), c->radius[own]);
         c->preferred_vx[index] = c->preferred_vx[own];
         c->preferred_vy[index] = c->preferred_vy[own];
         c->pose.heading[index] = c->facing[index] = c->pose.heading[own];

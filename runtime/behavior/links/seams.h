@@ -4,9 +4,9 @@
 
 #include "behavior/links/links.h"
 
-/* Moves whoever has passed a seam to the other side. The columns must be sorted next. */
+/* Once a steering step, before the background is planned: moves whoever has passed a seam to the other side. */
 void seams_cross(Links *links);
-/* Between that and the sort. */
+/* Just before a sort. */
 void seams_add_proxies(Links *links);
 
 /* For a body that the game has moved: takes it over at once, if it has passed one. */

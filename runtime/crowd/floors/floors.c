@@ -70,11 +70,14 @@ float flight_share(const Link *link, Vec2 real)
     return from > 0 ? from / (from + to) : 0;
 }
 
-float flight_run(const Link *link)
+static Vec2 flight_span(const Link *link)
 {
-    return vec_distance(vec_add(link->edges[0][0], link->edges[0][1]), vec_add(link->edges[1][0], link->edges[1][1])) /
-           2;
+    return vec_sub(vec_lerp(link->edges[1][0], link->edges[1][1], 0.5F),
+                   vec_lerp(link->edges[0][0], link->edges[0][1], 0.5F));
 }
+
+Vec2 flight_axis(const Link *link) { return vec_unit(flight_span(link)); }
+float flight_run(const Link *link) { return vec_length(flight_span(link)); }
 
 float flight_length(const Link *link) { return vec_length(vec(flight_run(link), link->stops[1].z - link->stops[0].z)); }
 
@@ -100,6 +103,19 @@ const Seam *surface_seam_passed(const Floors *floors, int32_t surface, Vec2 poin
             return seam;
     }
     return NULL;
+}
+
+bool floors_is_by_seam(const Floors *floors, Vec2 point, float radius)
+{
+    static const float LANDING = 1; /* m */
+    const Surface *own = floors_surface(floors, floors_surface_at(floors, point));
+    for (int32_t i = own->first_seam; i < own->first_seam + own->seam_count; i++) {
+        const Seam *seam = &floors->seams.items[i];
+        const float kept_free = radius + (surface_link(floors, seam->other) ? LANDING : 0);
+        if (quad_depth(&seam->apron, point) >= 0 || vec_length(segment_offset(seam->a, seam->b, point)) < kept_free)
+            return true;
+    }
+    return false;
 }
 
 Location floors_locate(const Floors *floors, Vec2 point)

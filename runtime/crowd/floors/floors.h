@@ -212,6 +212,8 @@ static inline Quad flight_footprint(const Link *link)
     return quad_make(link->edges[0][0], link->edges[0][1], link->edges[1][1], link->edges[1][0]);
 }
 
+/* A unit vector, from its first edge to its second. */
+Vec2 flight_axis(const Link *link);
 /* From 0 at a flight's first edge to 1 at its second. */
 float flight_share(const Link *link, Vec2 real);
 /* In metres: seen from above, and along the slope. */
@@ -220,6 +222,9 @@ float flight_length(const Link *link);
 
 /* The seam of that surface past which the point of the plane lies, or NULL. */
 const Seam *surface_seam_passed(const Floors *floors, int32_t surface, Vec2 point);
+
+/* Whether a body there would stand past a seam or on it, or before the end of a flight. */
+bool floors_is_by_seam(const Floors *floors, Vec2 point, float radius);
 
 /* Where a point of the plane really is. */
 typedef struct Location {

@@ -81,7 +81,7 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
     };
     const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
     const bool rides = walker.agent->ride_control >= CONTROL_STANDS;
-    const bool directed = !rides && ticket && ticket->directed;
+    const bool directed = ticket && ticket->directed;
     Decision decision = directed ? decide_directed(pass, walker, ticket) : decide(pass, &walker);
     if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, directed, &decision);
     watch_progress(crowd, &walker, directed || rides, on_turn, &decision);

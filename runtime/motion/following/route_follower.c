@@ -130,6 +130,13 @@ void followers_prefetch(const RouteFollowers *followers, const Agent *const *age
         }
 }
 
+/* One who has drifted into a one-way area may see its route behind it. */
+static bool goes_against(const Level *level, Vec2 at, Vec2 heading)
+{
+    static const float AHEAD = 0.1F, BACKWARD = -0.5F; /* m, and a cosine */
+    return vec_dot(level_direction(level, vec_along(at, heading, AHEAD)), heading) < BACKWARD;
+}
+
 Decision follower_follow(const RouteFollowers *followers, const Walker *walker, Vec2 to, float *out_left)
 {
     RouteFollower *follower = follower_of(followers, walker->agent);
@@ -144,7 +151,8 @@ Decision follower_follow(const RouteFollowers *followers, const Walker *walker, 
         const bool time_to_check = (walker->agent->order.steps + walker->slot) % STEPS_BETWEEN_CHECKS == 0;
         outdated =
             time_to_check && (way.lost || drift > SAME_POINT + DRIFT_SHARE * max_float(way.distance_left - 1, 0) ||
-                              has_been_cut(followers, follower));
+                              has_been_cut(followers, follower) ||
+                              goes_against(followers->crowd->level, walker->position, way.direction));
     }
     if (follower && is_answered(followers, follower)) decision.result = RESULT_ROUTE_ANSWERED;
     else if (outdated && (!follower || follower->asked == NO_ROUTE)) decision.result = RESULT_NEEDS_ROUTE;

@@ -256,6 +256,8 @@ static void list_queues(Flood *flood)
 
 static bool is_in_the_way(const Flood *flood, const LatticeNode *node)
 {
+    const Floors *floors = flood->request.crowd->floors;
+    if (floors && floors_is_by_seam(floors, node->spot, flood->request.radius)) return true;
     for (int32_t i = 0; i < flood->queue_count; i++)
         if (queue_distance(flood->queues[i], node->spot) < flood->request.radius + QUEUE_AISLE) return true;
     for (int32_t i = 0; i < flood->door_count; i++)

@@ -121,6 +121,13 @@ static void consider_node(WayCursor *best, const Ends *ends, int32_t node, float
         *best = (WayCursor){best->tile, ends->steps, node, exit, graph->nodes[node].point, before + least};
 }
 
+/* Ways leave a one-way area only here and there, so from its last corner a body goes sideways to the nearest. */
+static bool may_set_out(const Trapezoid *ground, const TilePlace *from, Vec2 to)
+{
+    static const float SIDESTEP = 1; /* m */
+    return trapezoid_allows(ground, vec_sub(to, from->point)) || vec_distance(to, from->point) < SIDESTEP;
+}
+
 static WayCursor best_way(const TilePlace *from, const Ends *ends)
 {
     const TileGraph *graph = from->tile->graph;
@@ -132,7 +139,7 @@ static WayCursor best_way(const TilePlace *from, const Ends *ends)
     for (const Trapezoid *seen; (seen = sight_next(&sight));) {
         for (int32_t i = seen->first_member; i < seen->end_member; i++) {
             const Vec2 point = graph->nodes[graph->members[i]].point;
-            if (sight_includes(&sight, point) && trapezoid_allows(seen, vec_sub(point, from->point)))
+            if (sight_includes(&sight, point) && may_set_out(seen, from, point))
                 consider_node(&best, ends, graph->members[i], rate * vec_distance(from->point, point));
         }
         const GoalStep *site = ends->steps ? &ends->steps[graph->node_count + sight.cone.trapezoid] : NULL;

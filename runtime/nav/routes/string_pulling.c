@@ -17,6 +17,7 @@ typedef struct Bend {
     TileContext *context;
     const Terrain *terrain;
     Vec2 before, turn, after;
+    bool backward; /* this pass runs from the way's end */
 } Bend;
 
 static Vec2 off_walls(const Terrain *terrain, Vec2 turn)
@@ -52,7 +53,8 @@ static Vec2 settle(const Bend *bend)
 
 static float line_cost(const Bend *bend, Vec2 from, Vec2 to)
 {
-    const TerrainLineCost line = terrain_line_cost(bend->terrain, from, to);
+    const TerrainLineCost line =
+        terrain_line_cost(bend->terrain, bend->backward ? to : from, bend->backward ? from : to);
     bend->context->work += line.strides;
     return line.cost;
 }
@@ -186,7 +188,7 @@ bool string_puller_step(StringPuller *puller, TileContext *context, const Terrai
         next->items[next->count++] = *turn;
         return at == 0 && end_pass(puller);
     }
-    const Bend bend = {context, terrain, next->items[next->count - 1], turn[0], turn[-1]};
+    const Bend bend = {context, terrain, next->items[next->count - 1], turn[0], turn[-1], puller->pass % 2 == 1};
     next->count += rework(&bend, PASSES[puller->pass], &next->items[next->count]);
     return false;
 }

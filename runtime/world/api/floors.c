@@ -101,7 +101,7 @@ ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, Throng
     TRY(read_link_name(world, name, &link));
     ThrongLinkInfo filled = {.z = units_length_out(&world->crowd.units, link->car.z)};
     for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count; rider++)
-        if (crowd_slot(&world->crowd, rider->agent))
+        if (crowd_slot(&world->crowd, rider->agent) && !link_is_flight(link))
             ++*(rider->stage == RIDE_RIDING ? &filled.riders : &filled.waiting);
     return def_write(info, &filled, sizeof filled, &world->error);
 }

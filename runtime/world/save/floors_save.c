@@ -133,7 +133,7 @@ static bool car_is_sound(const Link *link)
 {
     const Car *car = &link->car;
     for (const Rider *rider = car->riders.items; rider < car->riders.items + car->riders.count; rider++)
-        if (link_is_flight(link) || max_int(rider->from, rider->to) >= link->stop_count) return false;
+        if (max_int(rider->from, rider->to) >= link->stop_count) return false;
     return car->stop < link->stop_count;
 }
 

@@ -180,7 +180,6 @@ static void arrange_columns(ThrongWorld *world, bool step_begins)
     const bool sorts = needs_sorting(crowd, step_begins);
     if (!sorts && crowd->grid.sorted == crowd->store.used) return;
     if (sorts || !grid_insert_newcomers(&crowd->grid, &crowd->store, crowd->entries)) {
-        if (crowd->floors) seams_cross(&world->links);
         proxies_add(crowd);
         if (crowd->floors) seams_add_proxies(&world->links);
         grid_sort(&crowd->grid, &crowd->store, world->pool, world->simd, crowd->entries);
@@ -201,6 +200,7 @@ static void tick_begin(ThrongWorld *world)
     districts_review(&world->population);
     for (int32_t i = 0; step_begins && i < world->things.lists[THRONG_THING_SPAWNER].count; i++)
         spawner_run(&world->population, world->things.lists[THRONG_THING_SPAWNER].items[i]->spawner);
+    if (crowd->floors && step_begins) seams_cross(&world->links);
     bodies_measure_velocities(crowd);
     flyers_prepare(crowd);
     budget_enforce(&world->budget, crowd);
