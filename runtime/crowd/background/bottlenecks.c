@@ -1,6 +1,7 @@
 #include "crowd/background/bottlenecks.h"
 
 #include "level/shapes/geometry.h"
+#include "level/walls/walls.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct BottleneckSearch {
     Memory *memory;
     const Level *level;
     Box box;
+    RecentWalls *recent;
     int32_t first; /* in the list */
 
     /* The corner in hand, or the centre of a round wall. */
@@ -38,11 +40,13 @@ static void add_if_open(const BottleneckSearch *search, Vec2 from, Vec2 to)
     const bool in_order = from.x < to.x || (from.x == to.x && from.y < to.y);
     const Bottleneck found = in_order ? (Bottleneck){from, to} : (Bottleneck){to, from};
     BottleneckList *list = search->list;
-    if (!box_overlaps(wall_bounds(&(Wall){from, to, 0}), search->box)) return;
+    if (!box_overlaps(wall_bounds(&(Wall){from, to, 0}), search->box) ||
+        !view_fits_again(search->level, VIEW_LIVE, vec_lerp(found.a, found.b, 0.5F),
+                         0.5F * CENTRED * vec_distance(from, to), search->recent))
+        return;
     int32_t at = list->count;
     while (at > search->first && compare(&found, &list->items[at - 1]) < 0) at--;
     if ((at > search->first && compare(&found, &list->items[at - 1]) == 0) ||
-        !level_fits(search->level, vec_lerp(found.a, found.b, 0.5F), 0.5F * CENTRED * vec_distance(from, to)) ||
         !ARRAY_RESERVE(search->memory, *list, max_int(list->count + 1, FEW)))
         return;
     memmove(&list->items[at + 1], &list->items[at], (size_t)(list->count++ - at) * sizeof found);
@@ -91,7 +95,7 @@ static void look_from_corner(void *context, Vec2 a, Vec2 b, float radius)
 
 void bottlenecks_find(BottleneckList *list, Memory *memory, const Level *level, Box box)
 {
-    BottleneckSearch search = {list, memory, level, box, .first = list->count};
+    BottleneckSearch search = {list, memory, level, box, &(RecentWalls){.count = 0}, .first = list->count};
     level_visit_walls(level, box_grow(box, WIDEST_BOTTLENECK), look_from_corner, &search);
 }
 

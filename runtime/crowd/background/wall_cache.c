@@ -66,7 +66,7 @@ void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
 {
     WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &list);
-    wall_cache->has_area_border = !level_ground_is_uniform(level, list.near);
+    wall_cache->has_area_border = !level_ground_is_uniform(level, NULL, list.near);
     wall_cache->has_shut_gate = level_has_shut_gate_in(level, list.near);
     wall_cache->cluttered = list.count > WALL_CACHE_EDGES && list.found[WALL_CACHE_EDGES].remoteness == 0;
     wall_cache->walled_subcells[0] = wall_cache->walled_subcells[1] =

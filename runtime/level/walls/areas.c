@@ -48,7 +48,13 @@ float level_cost(const Level *level, Vec2 point)
     float cost = 0;
     for (int32_t i = 0; i < level->areas.count; i++) {
         const LevelArea *area = &level->areas.items[i];
-        if ((area->views & VIEW_LIVE) && area->cost > cost && region_contains(area->region, point)) cost = area->cost;
+        if (area->cost != 1 && (area->views & VIEW_LIVE) && area->cost > cost && region_contains(area->region, point))
+            cost = area->cost;
+    }
+    /* Most areas are plain, and count only where they lie over cheap ground. */
+    for (int32_t i = 0; cost > 0 && cost < 1 && i < level->areas.count; i++) {
+        const LevelArea *area = &level->areas.items[i];
+        if (area->cost == 1 && (area->views & VIEW_LIVE) && region_contains(area->region, point)) cost = 1;
     }
     return cost > 0 ? cost : 1;
 }
@@ -117,16 +123,26 @@ bool level_line_is_against(const Level *level, Vec2 from, Vec2 to)
     return level->one_way_count > 0 && view_line_is_against(level, VIEW_LIVE, from, to);
 }
 
-bool level_ground_is_uniform(const Level *level, Box box)
+static bool outline_crosses(const LevelArea *area, Box box, Wall disc)
 {
+    return (area->views & VIEW_LIVE) && box_overlaps(region_bounds(area->region), box) &&
+           region_cover(area->region, disc) == COVER_PART;
+}
+
+bool level_ground_is_uniform(const Level *level, const AreaMask *mask, Box box)
+{
+    const uint64_t filter = mask ? key_filter(mask) : UINT64_MAX;
     const Vec2 middle = box_center(box);
     const Wall disc = {middle, middle, vec_distance(middle, box.high)};
+    bool has_cheap_ground = false;
     for (int32_t i = 0; i < level->areas.count; i++) {
         const LevelArea *area = &level->areas.items[i];
-        if ((area->views & VIEW_LIVE) && box_overlaps(region_bounds(area->region), box) &&
-            region_cover(area->region, disc) == COVER_PART)
-            return false;
+        has_cheap_ground |= (area->views & VIEW_LIVE) && area->cost < 1;
+        const bool matters = area->cost != 1 || passes_filter(filter, area) || !vec_is_zero(area->direction);
+        if (matters && outline_crosses(area, box, disc)) return false;
     }
+    for (int32_t i = 0; has_cheap_ground && i < level->areas.count; i++)
+        if (level->areas.items[i].cost == 1 && outline_crosses(&level->areas.items[i], box, disc)) return false;
     return true;
 }
 

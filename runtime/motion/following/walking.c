@@ -219,7 +219,8 @@ static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
         distance > gathering_radius(crowd, walker) + CLOSING_UP) {
         OwnLine line = own_line(crowd, walker->slot, walker->radius);
         line.spread = spread_of(order->target->users);
-        decision.preferred = meander_in_the_open(crowd->level, &line, walker->position, decision.preferred);
+        decision.preferred =
+            meander_in_the_open(crowd->level, &agent->profile->mask, &line, walker->position, decision.preferred);
     }
     return decision;
 }

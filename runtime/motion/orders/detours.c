@@ -10,12 +10,12 @@ static const float CELL = 2.0F;      /* m: a crowd is counted in squares, each o
 static const float CELL_DISC = 1.2F; /* m */
 /* Added to the cost of a metre, for ground that they cover wholly. */
 static const float PARKED_COST = 10, JAMMED_COST = 60;
-static const float LEAST_COST = 1.0F; /* that is worth a disc */
-static const float PATH_AHEAD = 8.0F; /* m along a designer's path, to where the walker joins it again */
+static const float LEAST_COST = 1.0F;   /* that is worth a disc */
+static const float WORTH_A_SEARCH = 14; /* m that they add to the way ahead, for one who still gets on */
+static const float PATH_AHEAD = 8.0F;   /* m along a designer's path, to where the walker joins it again */
 
 enum {
-    CELLS = 24,       /* across what it looks at */
-    FEWEST_DISCS = 3, /* that are worth going round, for one who still gets on */
+    CELLS = 24, /* across what it looks at */
     LEAST_INTERVAL = 3 * THRONG_TICKS_PER_SECOND,
     MOST_INTERVAL = 15 * THRONG_TICKS_PER_SECOND
 };
@@ -77,6 +77,16 @@ static void survey_costs(Survey *survey)
     for (int32_t i = 0; i < crowds.count && survey->count < MOST_DISCS; i++) add_disc(survey, crowds.discs[i]);
 }
 
+/* What the discs add to the next few metres. A few who stand about are quicker to pass than to search a way round. */
+static float cost_ahead(const Survey *survey)
+{
+    const Lane *lane = &survey->lane;
+    float cost = 0;
+    for (const CostDisc *disc = survey->discs; disc < survey->discs + survey->count; disc++)
+        if (lane_holds(lane, disc->center, disc->radius, PATH_AHEAD)) cost += (disc->cost - 1) * 2 * disc->radius;
+    return cost;
+}
+
 static bool aim_request(const Crowd *crowd, const Agent *agent, RouteRequest *request)
 {
     const Order *order = &agent->order;
@@ -128,7 +138,7 @@ bool detour_request(Orders *orders, int32_t slot)
     Survey survey = {.crowd = crowd, .lane = lane_of(crowd, slot)};
     survey_costs(&survey);
     progress->planned_tick = (uint32_t)crowd->tick;
-    if (progress->held_ticks < HELD_BLOCKED && survey.count < FEWEST_DISCS) return false;
+    if (progress->held_ticks < HELD_BLOCKED && cost_ahead(&survey) < WORTH_A_SEARCH) return false;
     request.discs = survey.discs;
     request.disc_count = survey.count;
 

@@ -23,7 +23,8 @@ static const float SPARE_SECONDS = 10;
 
 enum {
     TICKS_BETWEEN = 10,
-    SAMPLE = 2048, /* indices among which one who is slowed is sought */
+    SAMPLE = 2048,     /* indices among which one who is slowed is sought */
+    MOST_RECORDS = 48, /* that are read for it, each a miss in the cache */
     FEWEST_IN_QUEUE = 3,
     MOST_COMERS = 1024,
     MOST_CHANGES = 24, /* at a time */
@@ -78,14 +79,16 @@ static int32_t pick_slowed(const Orders *orders)
     int32_t index = used > 0 ? (int32_t)(bits % (uint64_t)used) : 0;
     int32_t picked = 0;
     uint32_t least = UINT32_MAX;
-    for (int32_t left = min_int(used, SAMPLE); left > 0; left--, index = index + 1 < used ? index + 1 : 0) {
+    for (int32_t left = min_int(used, SAMPLE), records = MOST_RECORDS; left > 0 && records > 0;
+         left--, index = index + 1 < used ? index + 1 : 0) {
         const Vec2 preferred = vec(c->preferred_vx[index], c->preferred_vy[index]);
         const float squared = vec_dot(preferred, preferred);
         const uint32_t rank = ((uint32_t)c->slot[index] ^ (uint32_t)(bits >> 32U)) * LANE_HASH;
         if (rank >= least || c->slot[index] == 0 || squared <= WALKING_SPEED ||
-            vec_dot(column_velocity(c, index), preferred) >= SLOWED * squared ||
-            !may_choose(orders, &crowd->agents[c->slot[index]]))
+            vec_dot(column_velocity(c, index), preferred) >= SLOWED * squared)
             continue;
+        records--;
+        if (!may_choose(orders, &crowd->agents[c->slot[index]])) continue;
         least = rank;
         picked = c->slot[index];
     }

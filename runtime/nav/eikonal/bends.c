@@ -9,6 +9,7 @@ static const float BESIDE = 0.35F;    /* from a body to the corner, where the fi
 static const float SAME_CORNER = 0.1F;
 static const float ARC_STEP = 1.5F; /* between the points of a disc that stand for corners */
 static const float MOST_REACH = 15; /* from which a corner is given its berth */
+static const float SLACK = 1.5F;    /* by which the costs may differ from the distance to a corner */
 static const float COARSEST_CELL = 1;
 
 static const float REACH_PER_ROOM = 2.5F;
@@ -133,13 +134,14 @@ static bool leads_to(const FieldSolver *solver, const Bend *bend, int32_t column
     if (column >= grid->width || row >= grid->height) return false;
     const int32_t cell = row * grid->width + column;
     if (solver->solution.codes[cell] >= FLOW_HEADINGS || solver_ground(solver, cell) != bend->ground) return false;
-    const Vec2 heading = flow_heading(solver->solution.codes[cell]);
     const Vec2 offset = vec_sub(bend->at, cell_grid_center(grid, column, row));
+    const float farther = time_at(solver, cell, bend->ground) - bend->time;
+    if (farther < -SLACK) return false;
+    const Vec2 heading = flow_heading(solver->solution.codes[cell]);
     const float along = vec_dot(heading, offset);
     const float aside = vec_cross(heading, offset) * (bend->side > 0 ? 1.0F : -1.0F);
-    const float farther = time_at(solver, cell, bend->ground) - bend->time;
-    return along > 0 && aside > -BEHIND_CORNER * along && aside < bend->room && farther > 0.8F * along - 1.5F &&
-           farther < 1.2F * along + 1.5F;
+    return along > 0 && aside > -BEHIND_CORNER * along && aside < bend->room && farther > 0.8F * along - SLACK &&
+           farther < 1.2F * along + SLACK;
 }
 
 static bool square_leads_to(const FieldSolver *solver, const Bend *bend, int32_t x, int32_t y)

@@ -112,7 +112,8 @@ float traffic_cost(const Traffic *traffic, Vec2 heading)
     return JAM_COST * (min_float(traffic->density, JAM_DENSITY) - FREE_DENSITY) * (1 - pace);
 }
 
-TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map)
+TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map,
+                                const Vec2 *headings)
 {
     const CellGrid *grid = &congestion->grid;
     if (before && (!before->traffic || cell_grid_size(&before->grid) != cell_grid_size(grid)))
@@ -124,7 +125,7 @@ TrafficChange congestion_change(const Congestion *congestion, const Congestion *
         if (!traffic_hinders(now) && !traffic_hinders(then)) continue;
         const uint8_t code = flow_code(map, cell_grid_center(grid, cell % grid->width, cell / grid->width));
         if (code == CODE_LAST || code == CODE_CUT_OFF) continue; /* no way of its leads through there */
-        const Vec2 heading = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
+        const Vec2 heading = headings[code];
         const float cost = traffic_hinders(now) ? traffic_cost(now, heading) : 0;
         sum.now += cost;
         sum.changed += fabsf(cost - (traffic_hinders(then) ? traffic_cost(then, heading) : 0));

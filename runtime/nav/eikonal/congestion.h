@@ -47,7 +47,8 @@ typedef struct TrafficChange {
 } TrafficChange;
 
 /* `before` is NULL for a field that knows of no traffic. */
-TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map);
+TrafficChange congestion_change(const Congestion *congestion, const Congestion *before, const FlowMap *map,
+                                const Vec2 *headings);
 
 #define FREE_DENSITY 0.6F /* people a m² who hinder nobody */
 

@@ -314,7 +314,7 @@ static Flow flow_by_table(const Fields *fields, const Field *own, const TableQue
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction)
 {
     const uint8_t code = flow_code(&fields->maps.items[field], point);
-    *out_direction = code < FLOW_HEADINGS ? flow_heading(code) : vec(0, 0);
+    *out_direction = fields->headings[code];
     if (code < FLOW_HEADINGS) return FLOW_ONWARD;
     const Field *own = &fields->fields.items[field];
     if (own->on_table) {
@@ -324,11 +324,11 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
     return own->solution.codes ? whole_flow(fields, own, point, radius, out_direction) : FLOW_PENDING;
 }
 
-Vec2 meander_in_the_open(const Level *level, const OwnLine *line, Vec2 point, Vec2 heading)
+Vec2 meander_in_the_open(const Level *level, const AreaMask *mask, const OwnLine *line, Vec2 point, Vec2 heading)
 {
     const float open = 1.4F; /* m */
     const bool may = level_fits(level, point, open) &&
-                     (level->areas.count == 0 || level_ground_is_uniform(level, box_around(point, open)));
+                     (level->areas.count == 0 || level_ground_is_uniform(level, mask, box_around(point, open)));
     return may ? line_meander(line, heading) : heading;
 }
 
@@ -346,7 +346,8 @@ Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine li
     query.lane = line_lane(&line);
     query.spread = line.spread;
     const Flow flow = flow_by_table(fields, own, &query, out_direction);
-    if (flow == FLOW_ONWARD) *out_direction = meander_in_the_open(fields->level, &line, point, *out_direction);
+    if (flow == FLOW_ONWARD)
+        *out_direction = meander_in_the_open(fields->level, &own->spec.mask, &line, point, *out_direction);
     return flow;
 }
 

@@ -67,7 +67,7 @@ Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, 
 /* The same, along a line of the walker's own; the line's spread is the field's to set. */
 Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction);
 /* For one who has no whole field to say where the ground is open. */
-Vec2 meander_in_the_open(const Level *level, const OwnLine *line, Vec2 point, Vec2 heading);
+Vec2 meander_in_the_open(const Level *level, const AreaMask *mask, const OwnLine *line, Vec2 point, Vec2 heading);
 
 /* Roughly what the rest of that way costs, in metres; infinite where none is known. */
 float fields_cost_left(const Fields *fields, FieldId field, Vec2 point, float radius);

@@ -379,7 +379,7 @@ static bool is_behind_crowd(const Fields *fields, FieldId id)
     if (field->users == 0 || !field->solution.codes || !fields->congestion.crowded)
         return field->shaped_by_crowd || fields->congestion.crowded;
     const TrafficChange change = congestion_change(&fields->congestion, field->shaped_by_crowd ? &field->traffic : NULL,
-                                                   &fields->maps.items[id]);
+                                                   &fields->maps.items[id], fields->headings);
     const float weight = region_crowd_weight(field->spec.goal) * sqrtf(min_float((float)field->users / company, 1));
     return change.changed > share * change.now + least / weight;
 }

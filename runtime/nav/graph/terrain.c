@@ -33,7 +33,7 @@ bool terrain_has_disc_in(const Terrain *terrain, Box box, bool insides)
 
 bool terrain_is_uniform(const Terrain *terrain, Box box)
 {
-    return level_ground_is_uniform(terrain->level, box) && !terrain_has_disc_in(terrain, box, false);
+    return level_ground_is_uniform(terrain->level, &terrain->mask, box) && !terrain_has_disc_in(terrain, box, false);
 }
 
 bool terrain_is_direct(const Terrain *terrain, Vec2 from, Vec2 to)

@@ -232,8 +232,8 @@ START_TEST(a_line_is_direct_unless_the_ground_says_otherwise)
     ck_assert(level_is_direct(level, &ANYWHERE, vec(-40, -49), vec(40, -49), 0.3F));
     ck_assert(level_cost(level, vec(30, 30)) == 3 && level_cost(level, vec(-30, 30)) == 1 &&
               level_least_cost(level) == 0.5F);
-    ck_assert(level_ground_is_uniform(level, box_around(vec(30, 30), 1)) &&
-              !level_ground_is_uniform(level, box_around(vec(20, 30), 1)));
+    ck_assert(level_ground_is_uniform(level, NULL, box_around(vec(30, 30), 1)) &&
+              !level_ground_is_uniform(level, NULL, box_around(vec(20, 30), 1)));
     ck_assert_float_eq(level_change_box(level, level_change_count(level) - 1).low.y, -50);
     fixture_close(&fixture);
 }
