@@ -253,7 +253,8 @@ static int32_t best_door(Choice *choice, const Comer *comer)
         if (soonest == 0) soonest = through_at + cost_left(choice, comer, comer->door) / speed - least_gain;
         Vec2 goal;
         if (soonest == INFINITY || !order_destination(crowd, agent, door->middle, &goal)) break;
-        if (turn_at + vec_distance(door->middle, goal) / speed >= soonest) continue;
+        /* Floors lie side by side, so between two of them a straight line bounds nothing. */
+        if (!crowd->floors && turn_at + vec_distance(door->middle, goal) / speed >= soonest) continue;
         const float done_at = turn_at + cost_left(choice, comer, i) / speed;
         if (done_at < soonest) best = i;
         soonest = min_float(soonest, done_at);

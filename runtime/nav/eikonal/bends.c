@@ -17,7 +17,7 @@ static const float ACROSS = 0.5F; /* the sine of the least angle between a way t
 
 /* Flags that only these stages use. */
 #define LEEWAY_CLEAR (2U << 24U) /* every cell has a heading */
-#define LEEWAY_MIXED (4U << 24U) /* the ground changes in or beside it */
+#define LEEWAY_MIXED (4U << 24U) /* the ground changes, or is one-way, in or beside it */
 #define LEEWAY_FLAGS (0xFFU << 24U)
 
 enum { MOST_ARC_POINTS = 64 };
@@ -26,10 +26,12 @@ static bool is_mixed(const FieldSolver *solver, int32_t column, int32_t row)
 {
     const CellGrid *grid = &solver->solution.passages->grid;
     const uint16_t *ground = solver->ground.items;
+    const uint8_t *one_ways = solver->progress.has_one_ways ? solver->barred_sides.items : NULL;
     uint32_t changes = 0;
     for (int32_t y = max_int(row - 1, 0); y <= min_int(row + LEEWAY_CELLS, grid->height - 1); y++)
         for (int32_t x = max_int(column - 1, 0); x <= min_int(column + LEEWAY_CELLS, grid->width - 1); x++)
-            changes |= (uint32_t)ground[y * grid->width + x] ^ ground[row * grid->width + column];
+            changes |= ((uint32_t)ground[y * grid->width + x] ^ ground[row * grid->width + column]) |
+                       (one_ways ? one_ways[y * grid->width + x] : 0U);
     return changes != 0;
 }
 
@@ -164,9 +166,11 @@ static void keep_to_own_ground(const FieldSolver *solver, Bend *bend)
     const CellSpan rows = cell_grid_rows(&squares, box.low.y, box.high.y);
     const CellSpan columns = cell_grid_columns(&squares, box.low.x, box.high.x);
     for (int32_t y = rows.first; y <= rows.last; y++)
-        for (int32_t x = columns.first; x <= columns.last; x++)
-            if (solver->solution.leeways[y * squares.width + x] & LEEWAY_MIXED)
-                bend->room = min_float(bend->room, vec_distance(cell_grid_center(&squares, x, y), bend->at));
+        for (int32_t x = columns.first; x <= columns.last; x++) {
+            if (!(solver->solution.leeways[y * squares.width + x] & LEEWAY_MIXED)) continue;
+            const Vec2 offset = vec_sub(cell_grid_center(&squares, x, y), bend->at);
+            if (vec_dot(offset, bend->outward) >= 0) bend->room = min_float(bend->room, vec_length(offset));
+        }
 }
 
 /* Each square keeps the nearest corner that it leads to. */

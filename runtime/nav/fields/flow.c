@@ -256,7 +256,9 @@ float solution_cost_left(const FieldSolution *solution, const Level *level, Vec2
         if (solution->codes[node] == CODE_LAST) return max_float(cost, walked);
         if (range.least == INFINITY) return INFINITY;
         cost = max_float(cost, walked + range.least * cell);
-        node = solution_next_node(solution, node, &drift);
+        const int32_t next = solution_next_node(solution, node, &drift);
+        if (passages_cross(solution->passages, node, next)) break;
+        node = next;
     }
     return cost;
 }

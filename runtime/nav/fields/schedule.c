@@ -117,14 +117,24 @@ static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *dem
     if (!field->solution.codes && !field->on_table) field_cache_set_on_table(fields, id, true);
 }
 
+/* How many of those who follow any field are about one of them. In a busy place all spread, whatever their goals. */
+static int32_t usual_company(Box bounds, int64_t users)
+{
+    const float about = 300; /* m² */
+    const float most = 40;
+    return (int32_t)min_float(
+        (float)users * min_float(about / ((bounds.high.x - bounds.low.x) * (bounds.high.y - bounds.low.y)), 1), most);
+}
+
 static Backlog review_all(Fields *fields, Work *work)
 {
     const FieldDemand demand = count_demand(fields, false);
+    const int32_t company = usual_company(fields->level->bounds, demand.users);
     Backlog backlog = {0};
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
         if (field->users == 0) continue;
-        fields->maps.items[id].spread = spread_of(field->users);
+        fields->maps.items[id].spread = spread_of(max_int(field->users, company));
         review(fields, id, work);
         if (is_due(field) || !field->solution.codes) choose_resolution(fields, id, &demand);
         /* It grows with the wait, so that every field's turn comes. */
