@@ -1,6 +1,8 @@
 #include "behavior/population/districts.h"
 
+#include "base/core/sort.h"
 #include "behavior/population/spawner.h"
+#include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
 
 static const float LEAST_MARGIN = 4.0F; /* m between loading and unloading */
@@ -33,22 +35,15 @@ static Proximity proximity_now(const Crowd *crowd, const Thing *thing)
     return distance <= limit ? PROXIMITY_NEAR : PROXIMITY_FAR;
 }
 
-static bool is_spawner_of(const Thing *spawner, const Thing *district)
+/* The spawner's district, if that is being unloaded. */
+static const District *unloading_district(const Things *things, const Thing *spawner)
 {
-    return spawner && spawner->spawner->district == district->name;
+    const Name *name = spawner ? spawner->spawner->district : NULL;
+    const Thing *thing = name ? thing_named(things, name, THRONG_THING_DISTRICT) : NULL;
+    return thing && thing->district->changing && !thing->district->loaded ? thing->district : NULL;
 }
 
-static bool goes_with(const Crowd *crowd, const Thing *thing, int32_t slot)
-{
-    const Agent *agent = &crowd->agents[slot];
-    if (!agent->profile || agent->body || agent->pinned) return false;
-    const Vec2 at = crowd_position(crowd, slot);
-    if (region_contains(thing->region, at)) return true;
-    if (!agent->spawner || !is_spawner_of(thing_named(crowd->things, agent->spawner, THRONG_THING_SPAWNER), thing))
-        return false;
-    const float sight = thing->district->load_within == INFINITY ? SIGHT : unload_beyond(thing->district);
-    return tiers_focus_distance(&crowd->tiers, at) > sight;
-}
+static bool may_be_unloaded(const Agent *agent) { return agent->profile && !agent->body && !agent->pinned; }
 
 /* A spawner with a `count` makes up for the loss by itself. */
 static void return_to_burst(const Things *things, const Agent *agent)
@@ -58,19 +53,59 @@ static void return_to_burst(const Things *things, const Agent *agent)
     thing->spawner->progress.owed = min_int(thing->spawner->progress.owed + 1, THRONG_MAX_AGENTS);
 }
 
-static void clear_out(Population *population, const Thing *thing)
+static void unload_agent(Population *population, int32_t slot)
 {
-    Crowd *crowd = population->crowd;
-    for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
-        if (!goes_with(crowd, thing, slot)) continue;
-        return_to_burst(crowd->things, &crowd->agents[slot]);
-        population_remove(population, slot, "unloaded");
+    return_to_burst(population->crowd->things, &population->crowd->agents[slot]);
+    population_remove(population, slot, "unloaded");
+}
+
+typedef struct Inhabitants {
+    const Crowd *crowd;
+    const Region *region;
+    uint64_t *slots;
+    int32_t count;
+} Inhabitants;
+
+static bool list_inhabitant(void *context, int32_t slot, Vec2 position)
+{
+    Inhabitants *found = context;
+    if (region_contains(found->region, position) && may_be_unloaded(&found->crowd->agents[slot]))
+        found->slots[found->count++] = (uint64_t)slot;
+    return true;
+}
+
+static void unload_inhabitants(Population *population, const Region *region)
+{
+    const Crowd *crowd = population->crowd;
+    /* That list has room for everybody, and is not in use between ticks. */
+    Inhabitants found = {crowd, region, crowd->with_results.items, 0};
+    crowd_visit_all(crowd, region_bounds(region), NULL, list_inhabitant, &found);
+    sort_keys(found.slots, found.count);
+    for (int32_t i = 0; i < found.count; i++) unload_agent(population, (int32_t)found.slots[i]);
+}
+
+/* For all districts at once, as nothing says where those who have walked out of one are. */
+static void unload_strays(Population *population)
+{
+    const Crowd *crowd = population->crowd;
+    const Things *things = crowd->things;
+    int32_t strays = 0;
+    for (int32_t i = 0; i < things->lists[THRONG_THING_SPAWNER].count; i++) {
+        const Thing *spawner = things->lists[THRONG_THING_SPAWNER].items[i];
+        if (!unloading_district(things, spawner)) continue;
+        spawner->spawner->progress.filled = false;
+        strays += population_spawned(population, spawner->name);
     }
-    for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_SPAWNER].count; i++) {
-        const Thing *spawner = crowd->things->lists[THRONG_THING_SPAWNER].items[i];
-        if (is_spawner_of(spawner, thing)) spawner->spawner->progress.filled = false;
+    for (int32_t slot = 1; strays > 0 && slot < crowd->slot_count; slot++) {
+        const Agent *agent = &crowd->agents[slot];
+        if (!may_be_unloaded(agent) || !agent->spawner) continue;
+        const District *district =
+            unloading_district(things, thing_named(things, agent->spawner, THRONG_THING_SPAWNER));
+        if (!district) continue;
+        strays--;
+        const float sight = district->load_within == INFINITY ? SIGHT : unload_beyond(district);
+        if (tiers_focus_distance(&crowd->tiers, crowd_position(crowd, slot)) > sight) unload_agent(population, slot);
     }
-    fields_forget(population->orders->fields, thing->region);
 }
 
 /* Without memory the event is dropped. */
@@ -91,28 +126,48 @@ static void report(Crowd *crowd, const Thing *thing, ThrongEventType type)
     (void)ARRAY_PUSH(crowd->memory, crowd->events.list, event);
 }
 
-static void set_loaded(Population *population, const Thing *thing, bool loaded)
+/* Returns whether that is a change, which finish_changes must then see through. */
+static bool set_loaded(District *district, bool loaded)
 {
-    if (thing->district->loaded == loaded) return;
-    thing->district->loaded = loaded;
-    if (!loaded) clear_out(population, thing);
-    report(population->crowd, thing, loaded ? THRONG_EVENT_LOADED : THRONG_EVENT_UNLOADED);
+    district->changing = district->loaded != loaded;
+    district->loaded = loaded;
+    return district->changing;
+}
+
+static void finish_changes(Population *population)
+{
+    Crowd *crowd = population->crowd;
+    Thing *const *things = crowd->things->lists[THRONG_THING_DISTRICT].items;
+    const int32_t count = crowd->things->lists[THRONG_THING_DISTRICT].count;
+    for (int32_t i = 0; i < count; i++)
+        if (things[i]->district->changing && !things[i]->district->loaded)
+            unload_inhabitants(population, things[i]->region);
+    unload_strays(population);
+    for (int32_t i = 0; i < count; i++) {
+        District *district = things[i]->district;
+        if (!district->changing) continue;
+        district->changing = false;
+        if (!district->loaded) fields_forget(population->orders->fields, things[i]->region);
+        report(crowd, things[i], district->loaded ? THRONG_EVENT_LOADED : THRONG_EVENT_UNLOADED);
+    }
 }
 
 void districts_review(Population *population)
 {
     Crowd *crowd = population->crowd;
+    bool changed = false;
     for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_DISTRICT].count; i++) {
         const Thing *thing = crowd->things->lists[THRONG_THING_DISTRICT].items[i];
         const Proximity proximity = proximity_now(crowd, thing);
         if (proximity == thing->district->proximity) continue;
         thing->district->proximity = proximity;
-        set_loaded(population, thing, proximity == PROXIMITY_NEAR);
+        changed |= set_loaded(thing->district, proximity == PROXIMITY_NEAR);
     }
+    if (changed) finish_changes(population);
 }
 
 void district_load(Population *population, const Thing *thing, bool loaded)
 {
     thing->district->proximity = proximity_now(population->crowd, thing);
-    set_loaded(population, thing, loaded);
+    if (set_loaded(thing->district, loaded)) finish_changes(population);
 }

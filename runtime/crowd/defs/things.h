@@ -32,6 +32,7 @@ typedef struct District {
     float load_within; /* m; infinite when only calls unload it */
     Proximity proximity;
     bool loaded;
+    bool changing; /* `loaded` is new, and has yet to take effect; never set between calls */
 } District;
 
 /* Of an obstacle that is passable. */

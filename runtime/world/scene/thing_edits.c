@@ -92,7 +92,8 @@ void thing_commit(SceneEditor *editor, Thing *thing)
                              thing->traits);
     if (thing->spawner && old) spawner_take_over(thing->spawner, old->spawner);
     if (thing->district && old)
-        *thing->district = (District){thing->district->load_within, old->district->proximity, old->district->loaded};
+        *thing->district =
+            (District){thing->district->load_within, old->district->proximity, .loaded = old->district->loaded};
     editor->level_version += thing->region != NULL;
     thing_discard(editor, old);
 }
