@@ -66,7 +66,7 @@ EXACT_MATHS := -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMMON := -Iruntime -Iruntime/include -fPIC -fvisibility=hidden $(EXACT_MATHS) $(WARNINGS) $(SANITIZER) $(CPPFLAGS)
-# The only C++ is the DetourCrowd peer, which the trials and benchmarks compare with.
+# For the DetourCrowd peer, which the trials and benchmarks compare with. The only other C++ is in scripts/baker.mk.
 PEER_FLAGS := -std=c++11 -isystem /usr/include/recastnavigation $(WARNINGS)
 C_FLAGS := -std=c11 -Werror=implicit-function-declaration $(SYSTEM_FLAGS) $(COMMON) $(CFLAGS)
 LINK_FLAGS := $(SYSTEM_LINK_FLAGS) $(SANITIZER) $(LDFLAGS)
@@ -277,9 +277,10 @@ $(BUILD)/tests/%_test$(EXE): $(BUILD)/obj/tests/c/%_test.o $(BUILD)/tests/suppor
 	$(call step,link) $(CC) -fno-lto $(LINK_FLAGS) $^ $(LIB_LIBS) $(call package_libs,check) -o $@
 
 # A sanitizer's runtime must load before the library does, and stay out of the other programs that a spec starts.
+# It looks for C++'s exceptions only as it loads.
 $(BUILD)/bin/luajit: Makefile | $(FIRST)
 	$(call step,write) rm -f $@ && printf '#!/bin/sh\nLD_PRELOAD=%s exec %s -e "%s" "$$@"\n' \
-		"$$($(CC) -print-file-name=lib$(if $(filter thread,$(SANITIZE)),tsan,asan).so)" "$$(command -v luajit)" \
+		"$$($(CC) -print-file-name=lib$(if $(filter thread,$(SANITIZE)),tsan,asan).so):libstdc++.so.6" "$$(command -v luajit)" \
 		"local ffi = require 'ffi' ffi.cdef 'int unsetenv(const char *)' ffi.C.unsetenv 'LD_PRELOAD'" >$@.new
 	@chmod +x $@.new && mv $@.new $@
 
@@ -293,7 +294,7 @@ $(BUILD)/peers/libdetour.so: tests/trials/peers/detour.cpp tests/trials/peers/pe
 -include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 # Targets that stand beside the files that they work on.
-include $(wildcard scripts/*.mk tests/*/*.mk)
+include $(sort $(wildcard scripts/*.mk)) $(wildcard tests/*/*.mk)
 
 # ---- Linters ----
 

@@ -9,7 +9,8 @@ description = {
   summary = "A crowd runtime for games",
   detailed = [[
 A C core steers thousands to a million agents on SIMD and worker threads, and scenes are Lua tables that reload into a
-running crowd. It needs LuaJIT. The `throng` player is built where SDL2 is found, and needs argparse and dkjson.]],
+running crowd. It needs LuaJIT. The `throng` player is built where SDL2 is found, and needs argparse and dkjson.
+Levels are made from 3D meshes where Recast, tinygltf and tinyobjloader are found.]],
   license = "MIT",
   labels = { "gamedev", "love", "ffi" },
 }

@@ -38,7 +38,9 @@ install: install-lua ## Install the library, header, Lua files, player and scene
 		sed -e '/^[a-z]*=/s/ /\\ /g' | install -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/throng.pc"
 
 # What `make install` and a rock have in common.
-install-lua: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER))
+install-lua: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER)) $(BAKER)
+	$(if $(BAKER),install -D -m 755 -t "$(DESTDIR)$(LUA_LIBDIR)" $(BAKER),\
+		@echo 'Meshes cannot be read. That needs Recast, and these from pkg-config: $(BAKER_PACKAGES)')
 	@$(call copy_tree,bindings,throng,$(DESTDIR)$(LUADIR))
 	@$(call copy_tree,scripts,throng,$(DESTDIR)$(LUADIR))
 	@$(call copy_tree,content,.,$(DESTDIR)$(CONTENTDIR))
@@ -46,7 +48,7 @@ install-lua: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER))
 		@echo 'The player is left out. It needs a FONT, and these from pkg-config: $(PLAYER_PACKAGES)')
 
 .PHONY: rock-build rock-install
-rock-build: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER))
+rock-build: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER)) $(BAKER)
 rock-install: install-lua
 	install -D -m 755 $(LIBRARY) "$(LUA_LIBDIR)/libthrong.so"
 
@@ -55,7 +57,7 @@ uninstall: ## Remove what `make install` put there
 	@$(call remove_tree,scripts,throng,$(DESTDIR)$(LUADIR))
 	@$(call remove_tree,content,*,$(DESTDIR)$(CONTENTDIR))
 	rm -f "$(DESTDIR)$(BINDIR)/throng" "$(DESTDIR)$(INCLUDEDIR)/throng.h" "$(DESTDIR)$(DOCDIR)/LICENSE" \
-		"$(DESTDIR)$(LUA_LIBDIR)/libthrong.so" \
+		"$(DESTDIR)$(LUA_LIBDIR)/libthrong.so" "$(DESTDIR)$(LUA_LIBDIR)/libmeshbaker.so" \
 		$(foreach file,libthrong.so $(SONAME) libthrong.so.$(VERSION) pkgconfig/throng.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	@rmdir "$(DESTDIR)$(CONTENTDIR)" "$(DESTDIR)$(PREFIX)/share/throng" "$(DESTDIR)$(DOCDIR)" 2>/dev/null || true
 

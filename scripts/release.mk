@@ -143,7 +143,9 @@ release-sdk: cross-linux-x64 cross-linux-arm64 cross-windows-x64 cross-macos
 
 # It is this machine's own player, which uses the system's SDL and LuaJIT.
 release-linux-player: $(PLAYER) cross-$(THIS_LINUX)
+	@$(MAKE) baker BUILD=$(CROSS)/baker WITH_BAKER=source
 	$(call start_folder,$(LINUX_PLAYER))
+	@cp $(CROSS)/baker/libmeshbaker.so $(LINUX_PLAYER) && $(call add_baker_licences,$(LINUX_PLAYER))
 	$(call add_map_reader_licences,$(LINUX_PLAYER))
 	@cp $(TOOLS)/zig/LICENSE $(LINUX_PLAYER)/licenses/zig.txt
 	@for package in fonts-dejavu-core lua-argparse; do \

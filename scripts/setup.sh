@@ -3,6 +3,7 @@
 set -eu
 
 [ $# -gt 0 ] || set -- gcc g++ libc6-dev binutils pkg-config librecast-dev libxxhash-dev luajit libluajit-5.1-dev \
+    libtinygltf-dev libtinyobjloader-dev \
     libsdl2-dev libsdl2-image-dev libsdl2-ttf-dev fonts-dejavu-core lua-argparse lua-dkjson \
     libexpat1 zlib1g libzstd1 tiled locales check lua-busted xvfb xauth xdotool love libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri zip
 

@@ -64,6 +64,7 @@ local throng = {
   polygon = shapes.polygon,
   line = shapes.line,
   map = map_files.contents,
+  bake = map_files.bake,
   read_file = files.read_file,
   write_file = files.write_file,
   love = require "throng.love",

@@ -15,6 +15,9 @@ cases.TARGETS = {
   { name = "wkt", module = "map", seconds = 3, quick = 300 },
   { name = "movingai", module = "map", seconds = 3, quick = 300 },
   { name = "tiled", module = "map", seconds = 3, quick = 300 },
+  { name = "obj", module = "mesh", seconds = 30, quick = 60 },
+  { name = "gltf", module = "mesh", seconds = 30, quick = 100 },
+  { name = "level", module = "mesh", seconds = 20, quick = 60 },
 }
 
 local LUA_ERRORS =

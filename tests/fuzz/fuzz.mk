@@ -9,7 +9,7 @@ fuzz: | $(FIRST) ## Fuzz every reader under the sanitizers; ONLY=name, SECONDS=6
 	@$(MAKE) fuzz-seeded BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow $(SANITIZED_BUILD)
 	@$(if $(CASE),,$(if $(call picked,recording),$(MAKE) fuzz-guided))
 
-fuzz-seeded: $(FUZZ_HELPERS) $(SANITIZED_LUAJIT)
+fuzz-seeded: $(FUZZ_HELPERS) $(BAKER) $(SANITIZED_LUAJIT)
 	@ASAN_OPTIONS=detect_leaks=0 luajit tests/fuzz/run.lua '$(ONLY)' $(or $(SEED),1) $(if $(CASE),--case $(CASE),$(FUZZ_SECONDS))
 
 fuzz-guided: $(BUILD)/fuzz/recording

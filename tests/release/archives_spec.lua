@@ -134,5 +134,13 @@ describe("the player", function()
       local output = systems.run(system, folder, player, "run", "harbor_tiled", "--headless", "--seconds", 2)
       assert.matches("%d%d%d people", output)
     end)
+
+    it("bakes a mesh on " .. system, function()
+      local player = system == "windows" and "throng/throng.exe" or "throng/throng"
+      assert.matches(
+        "floor1",
+        systems.run(system, unpack_archive(ARCHIVES[system]), player, "bake", "throng/content/maps/keep.obj")
+      )
+    end)
   end
 end)

@@ -39,6 +39,11 @@ describe("the Windows player", function()
     function() support.contains(throng_exe "run harbor_tiled --headless --seconds 1", "from Tiled") end
   )
 
+  it("bakes a mesh", function()
+    support.contains(throng_exe("bake ../throng/content/maps/keep.obj -o %s", "château.level"), "floor1")
+    assert.equal("THRONGLV", read("château.level"):sub(1, 8))
+  end)
+
   it("writes a starter scene, and checks it", function()
     support.contains(throng_exe("new %s", [[jeux\le café]]), 'throng run "jeux/le café/scene.lua"')
     local library = json.decode(read "jeux/le café/.luarc.json")["workspace.library"][1]

@@ -12,20 +12,6 @@ local loaded = registry["throng.library"]
 
 local FILE_NAME = "libthrong" .. native.EXTENSION
 
--- The manual promises that a checkout and an installed tree need only package.path. Paths start at the binding.
-local TREES = {
-  { landmark = "../generate_declarations.lua", libraries = "../../build/" },
-  { landmark = "../../../../share/lua/5.1/throng/init.lua", libraries = "../../../../lib/lua/5.1/" },
-}
-
----@return string?
-local function search_tree()
-  for _, tree in ipairs(native.game_files() and {} or TREES) do
-    local path = native.folder .. tree.libraries .. FILE_NAME
-    if system.exists(native.folder .. tree.landmark) and system.exists(path) then return path end
-  end
-end
-
 ---@param library any
 ---@return boolean
 local function is_throng(library)
@@ -40,7 +26,7 @@ local function open()
   if not ffi.abi "64bit" and ffi.os == "Windows" then
     error("throng: this is a 32-bit program, and throng needs a 64-bit one", 0)
   end
-  local path = native.find(FILE_NAME) or search_tree()
+  local path = native.find(FILE_NAME) or native.find_in_tree(FILE_NAME)
   if not path then
     error(("throng: cannot find %s; add its folder to package.cpath, which is %q"):format(FILE_NAME, package.cpath), 0)
   end

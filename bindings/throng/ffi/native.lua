@@ -103,6 +103,21 @@ function native.find(name)
   return beside_binding(own) or beside_game(own) or beside_binding(name) or beside_game(name) or along_cpath(name)
 end
 
+-- The manual promises that a checkout and an installed tree need only package.path. Paths start at the binding.
+local TREES = {
+  { landmark = "../generate_declarations.lua", libraries = "../../build/" },
+  { landmark = "../../../../share/lua/5.1/throng/init.lua", libraries = "../../../../lib/lua/5.1/" },
+}
+
+---@param name string of a library of throng's own
+---@return string? path
+function native.find_in_tree(name)
+  for _, tree in ipairs(native.game_files() and {} or TREES) do
+    local path = native.folder .. tree.libraries .. name
+    if system.exists(native.folder .. tree.landmark) and system.exists(path) then return path end
+  end
+end
+
 --- A library that `find` finds, or else the system's. It stays loaded.
 ---@param name string such as "libexpat.so.1"
 ---@param is_ours? boolean the system has none, so if none is found this gives nil and no reason
@@ -111,7 +126,7 @@ end
 function native.open(name, is_ours)
   if not opened[name] then
     local found, result = pcall(function()
-      local path = native.find(name)
+      local path = native.find(name) or is_ours and native.find_in_tree(name)
       if path then return system.load(path) end
       return not is_ours and ffi.load(name) or nil
     end)

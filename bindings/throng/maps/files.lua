@@ -28,19 +28,37 @@ function files.beside(referrer, name)
   return path:match("^/*") .. table.concat(parts, "/")
 end
 
---- Through the scene's reader, so that the file is watched. A byte order mark is taken off.
+--- Through the scene's reader, so that the file is watched.
+---@param path string
+---@param budget throng.maps.Budget
+---@param most_bytes number
+---@return string? bytes
+---@return string? reason if it is missing or too large
+function files.read_bytes(path, budget, most_bytes)
+  local bytes, reason = scene_files.read(path, nil, most_bytes)
+  if not bytes then return nil, tostring(reason) end
+  budget:spend("files", 1, path)
+  budget:spend("bytes", #bytes, path)
+  return bytes
+end
+
+--- Without its byte order mark. It must be UTF-8.
+---@param bytes string
+---@param path string
+---@return string
+function files.as_text(bytes, path)
+  local reason = scene_files.wrong_encoding(bytes)
+  if reason then refusal.raise(path, "%s", reason) end
+  return bytes:find("^\239\187\191") and bytes:sub(4) or bytes
+end
+
 ---@param path string
 ---@param budget throng.maps.Budget
 ---@return string? text
 ---@return string? reason if it is missing or too large
 function files.read(path, budget)
-  local text, reason = scene_files.read(path, nil, limits.FILE_BYTES)
-  if not text then return nil, tostring(reason) end
-  budget:spend("files", 1, path)
-  budget:spend("bytes", #text, path)
-  reason = scene_files.wrong_encoding(text)
-  if reason then refusal.raise(path, "%s", reason) end
-  return text:find("^\239\187\191") and text:sub(4) or text
+  local bytes, reason = files.read_bytes(path, budget, limits.FILE_BYTES)
+  return bytes and files.as_text(bytes, path), reason
 end
 
 return files

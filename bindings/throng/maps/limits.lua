@@ -4,6 +4,7 @@ local refusal = require "throng.maps.refusal"
 local limits = {}
 
 limits.FILE_BYTES = 64 * 2 ^ 20
+limits.MESH_BYTES = 256 * 2 ^ 20 -- a GLB holds its textures too
 limits.NESTING = 100
 limits.WORD_BYTES = 1000 -- of a name, a class, a path or a number, which each of many objects may inherit
 limits.LAYER_TILES = 4096 * 4096
@@ -13,6 +14,7 @@ limits.COORDINATE = 2 ^ 24 -- tiles from the origin
 local TOTALS = {
   files = { 4096, "files" },
   bytes = { 256 * 2 ^ 20, "bytes in its files" },
+  buffer_bytes = { 256 * 2 ^ 20, "bytes in its buffers" },
   values = { 2e6, "elements and values" },
   members = { 2e6, "values in its properties, with the defaults of their classes" },
   objects = { 2e5, "objects and layers" },

@@ -8,6 +8,7 @@ local readers = {}
 --- What a reader is asked for.
 ---@class throng.maps.Job
 ---@field path string
+---@field map throng.Map the scene's keys
 ---@field tile number the scene's units in a tile
 ---@field meter number the same in a metre
 ---@field obstacles string[] layers that block
@@ -35,6 +36,7 @@ local readers = {}
 ---@field walls throng.maps.Wall[]
 ---@field things? throng.maps.Thing[]
 ---@field contents? throng.MapContents
+---@field baked? string the bytes of a .level, if it was made from a mesh
 
 ---@param text string
 ---@param job throng.maps.Job
@@ -53,14 +55,46 @@ local function read_wkt(text, job) return require("throng.maps.wkt").read(text, 
 
 local function read_tiled(text, job) return require("throng.maps.tiled.map").read(text, job) end
 
-local READERS =
-  { map = read_movingai, wkt = read_wkt, tmx = read_tiled, tmj = read_tiled, json = read_tiled, lua = read_tiled }
+local function read_baked(bytes, job) return require("throng.maps.meshes.baked").read(bytes, job) end
+
+local function read_mesh(bytes, job)
+  local baked = require("throng.maps.meshes.baker").bake(bytes, job)
+  local level = read_baked(baked, job)
+  level.baked = baked
+  return level
+end
+
+local READERS = {
+  map = read_movingai,
+  wkt = read_wkt,
+  tmx = read_tiled,
+  tmj = read_tiled,
+  json = read_tiled,
+  lua = read_tiled,
+  gltf = read_mesh,
+  glb = read_mesh,
+  obj = read_mesh,
+  level = read_baked,
+}
+local ENDINGS = ".tmx, .tmj, .json, .lua, .map, .wkt, .gltf, .glb, .obj or .level"
+local MESH_KEYS = { "up", "height", "step", "slope", "cell" }
+
+---@param job throng.maps.Job
+---@param reader function
+local function check_mesh_keys(job, reader)
+  local baked_in = "a baked level takes no '%s'; give that to `throng bake`"
+  if job.map.tile and reader == read_baked then refusal.raise(job.path, baked_in, "tile") end
+  for _, key in ipairs(reader == read_mesh and {} or MESH_KEYS) do
+    if job.map[key] then refusal.raise(job.path, reader == read_baked and baked_in or "only a mesh has '%s'", key) end
+  end
+end
 
 ---@param job throng.maps.Job
 ---@return throng.maps.Level
 local function read(job)
   local reader = READERS[files.ending(job.path)]
-  if not reader then refusal.raise(job.path, "a map's name must end in .tmx, .tmj, .json, .lua, .map or .wkt") end
+  if not reader then refusal.raise(job.path, "a map's name must end in %s", ENDINGS) end
+  check_mesh_keys(job, reader)
   if job.obstacles[1] and reader ~= read_tiled then
     refusal.raise(job.path, "only a Tiled map has layers to list in 'obstacles'")
   end
@@ -68,8 +102,10 @@ local function read(job)
   if job.project and files.ending(job.project) ~= "project" then
     refusal.raise(job.project, "a project's name must end in .tiled-project")
   end
-  local text, reason = files.read(job.path, job.budget)
-  local level = reader(text or refusal.raise("cannot read the map", "%s", reason), job)
+  local is_text = reader ~= read_mesh and reader ~= read_baked
+  local bytes, reason = files.read_bytes(job.path, job.budget, is_text and limits.FILE_BYTES or limits.MESH_BYTES)
+  if not bytes then return refusal.raise("cannot read the map", "%s", reason) end
+  local level = reader(is_text and files.as_text(bytes, job.path) or bytes, job)
   level.path = job.path
   return level
 end
@@ -83,6 +119,7 @@ end
 function readers.read(folder, map, meter, keys)
   return refusal.catch(read, {
     path = files.beside(folder, map.file),
+    map = map,
     tile = (map.tile or 1) * meter,
     meter = meter,
     obstacles = map.obstacles or {},

@@ -14,9 +14,14 @@ local map_files = {}
 
 ---@class throng.Map
 ---@field file string relative to the scene
----@field tile? number metres per tile, or per unit of WKT; 1
+---@field tile? number metres per tile, or per unit of WKT or of a mesh; 1
 ---@field obstacles? string|string[] layers of a Tiled map that block
 ---@field project? string|false the .tiled-project whose classes it uses; by default the nearest
+---@field up? "y"|"z" a mesh's axis; "y"
+---@field height? number metres of headroom that people need in a mesh; 1.8
+---@field step? number metres that they can step up; 0.4
+---@field slope? number the steepest ground, in degrees; 45
+---@field cell? number metres across a voxel; 0.1, or up to 0.25 for a large mesh
 
 --- An object of a Tiled map, or a tile layer that has a class.
 ---@class throng.MapObject
@@ -51,12 +56,32 @@ local map_files = {}
 ---@field _map? throng.MapContents
 local World = core.World
 
+---@param low number
+---@param high number
+---@param unit string
+---@return fun(value: any, path: string): number
+local function between(low, high, unit)
+  return function(value, path)
+    local is_within = check.number(value, path) >= low and value <= high
+    return is_within and value or errors.expected(path, ("%g to %g %s"):format(low, high, unit), value)
+  end
+end
+
+local function check_up(value, path)
+  return (value == "y" or value == "z") and value or errors.expected(path, '"y" or "z"', value)
+end
+
 local map_keys = schema
   .new()
   :field("file", check.name)
   :field("tile", check.positive)
   :field("obstacles", check.names)
   :field("project", function(value, path) return value and check.name(value, path) end)
+  :field("up", check_up)
+  :field("height", between(0.1, 20, "metres"))
+  :field("step", between(0, 10, "metres"))
+  :field("slope", between(0, 85, "degrees"))
+  :field("cell", between(0.02, 2, "metres"))
   :require("file")
 local new_obstacles = defs.maker("obstacle")
 
@@ -208,6 +233,19 @@ end
 function map_files.contents(map, meter)
   local level = read(map, check.positive(meter or 1, "throng.map: meter"), "throng.map:")
   return level.contents or errors.raise("throng.map:", "%s is no Tiled map", level.path)
+end
+
+--- The level of a mesh, as the bytes of a .level file.
+---@param map string|throng.Map
+---@return string bytes
+---@return { name: string, z: number }[] floors
+function map_files.bake(map)
+  local level, floors = read(map, 1, "throng.bake:"), {}
+  if not level.baked then errors.raise("throng.bake:", "%s is no mesh", level.path) end
+  for name, floor in pairs(level.floors) do
+    floors[(tonumber(name:match("%d+")) or 0) + 1] = { name = name, z = floor.z }
+  end
+  return level.baked, floors
 end
 
 return map_files

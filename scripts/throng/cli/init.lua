@@ -11,6 +11,7 @@ local VERBS = {
   "check",
   "play",
   "new",
+  "bake",
 }
 local DONE, FAULT, WRONG_USAGE = 0, 1, 2
 

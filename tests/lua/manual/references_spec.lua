@@ -117,7 +117,8 @@ describe("the manual", function()
   end)
 
   it("has every verb and flag", function()
-    local words = code_words { "docs/player.md", "docs/check.md", "docs/recordings.md", "docs/embedding.md" }
+    local words =
+      code_words { "docs/player.md", "docs/check.md", "docs/recordings.md", "docs/embedding.md", "docs/maps.md" }
     local line_facts = command_line.facts()
     all_named(line_facts, "^throng (%a+)", words)
     all_named(line_facts, "^throng .*(%-%-%a+)", words)

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "level.h"
+
+#include <string>
+
+/* docs/formats.md describes the bytes, and bindings/throng/maps/meshes/baked.lua reads them. */
+std::string encode_level(const Level &level);
