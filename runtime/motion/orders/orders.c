@@ -5,6 +5,7 @@
 #include "motion/following/path_walking.h"
 
 static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
+static const float WALL_REACH = 2;        /* m beyond the radius, from which routes look for the ground near a point */
 
 enum { REPEAT_TICKS = 3 };
 
@@ -182,15 +183,22 @@ static bool returns_to_dealt_spot(Crowd *crowd, int32_t slot, const Place *place
     return true;
 }
 
+/* Nobody can stand past a seam, so such a point means the same one on the other side. So does a point in a wall whose
+ * nearest ground lies past one. */
+static const Seam *seam_before(const Crowd *crowd, Vec2 point, float radius)
+{
+    const int32_t surface = floors_surface_at(crowd->floors, point);
+    const Seam *seam = surface_seam_passed(crowd->floors, surface, point);
+    if (seam || !level_free_spot(crowd->level, point, radius, radius + WALL_REACH, &point)) return seam;
+    return surface_seam_passed(crowd->floors, surface, point);
+}
+
 bool order_go(Orders *orders, int32_t slot, const Place *place, float within)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
-    /* Nobody can stand past a seam, so such a point means the same one on the other side. */
     const Seam *seam =
-        crowd->floors && place->type == PLACE_POINT
-            ? surface_seam_passed(crowd->floors, floors_surface_at(crowd->floors, place->point), place->point)
-            : NULL;
+        crowd->floors && place->type == PLACE_POINT ? seam_before(crowd, place->point, agent_radius(agent)) : NULL;
     const Place beyond = {PLACE_POINT, .point = seam ? vec_add(place->point, seam->shift) : place->point};
     if (seam) place = &beyond;
     if (returns_to_dealt_spot(crowd, slot, place, within)) return true;
