@@ -118,7 +118,9 @@ WIDE_INLINE WideInt block_find_nearest(const BlockOutputs *block, const Behavior
 static void add_lane_output(BlockOutputs *block, const Behavior *behavior, int32_t lane, int32_t nearest)
 {
     const Crowd *crowd = block->pass->crowd;
-    const Mover mover = mover_at_index(crowd, block->first + lane);
+    const Mover mover = behavior->type == THRONG_BEHAVIOR_AVOID_OBSTACLES
+                            ? mover_body_at_index(crowd, block->first + lane)
+                            : mover_at_index(crowd, block->first + lane);
     Behavior own;
     behavior = agent_behavior(crowd, mover.slot, behavior, &own);
     const SteeringOutput output = nearest ? behavior_output_for(crowd, &mover, behavior, nearest)

@@ -55,12 +55,24 @@ Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, V
     };
 }
 
-Mover mover_at_index(const Crowd *crowd, int32_t index)
+Mover mover_body_at_index(const Crowd *crowd, int32_t index)
 {
     const Columns *c = &crowd->store.now;
     const Vec2 velocity = column_velocity(c, index);
     const float speed = vec_length(velocity);
     const Vec2 heading =
         speed > HEADING_SPEED ? vec_scale(velocity, 1 / speed) : vec_from_angle(c->pose.heading[index]);
-    return mover_of(crowd, c->slot[index], column_position(c, index), velocity, heading);
+    return (Mover){.slot = c->slot[index],
+                   .position = column_position(c, index),
+                   .velocity = velocity,
+                   .heading = heading,
+                   .radius = c->radius[index],
+                   .speed = c->speed[index],
+                   .clearance = c->clearance[index]};
+}
+
+Mover mover_at_index(const Crowd *crowd, int32_t index)
+{
+    const Mover body = mover_body_at_index(crowd, index);
+    return mover_of(crowd, body.slot, body.position, body.velocity, body.heading);
 }

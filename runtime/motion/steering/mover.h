@@ -26,8 +26,9 @@ typedef struct Mover {
     Vec2 position, velocity;
     Vec2 heading; /* a unit vector */
     float radius, speed;
-    float rate; /* 1/s */
-    float step; /* s: the longest between two decisions */
+    float clearance; /* m that it is known to be able to go without touching a wall */
+    float rate;      /* 1/s */
+    float step;      /* s: the longest between two decisions */
     float mass;
     float most_delta_v;             /* m/s: what its max_force allows */
     Vec2 order;                     /* the preferred velocity of its order alone */
@@ -72,5 +73,7 @@ MoverState mover_state(const Crowd *crowd, int32_t slot);
 Mover mover_of(const Crowd *crowd, int32_t slot, Vec2 position, Vec2 velocity, Vec2 heading);
 /* The same, for an agent in the columns. */
 Mover mover_at_index(const Crowd *crowd, int32_t index);
+/* Only its pose, size and speed, which are all that whiskers need. It spares the cache miss on its record. */
+Mover mover_body_at_index(const Crowd *crowd, int32_t index);
 
 #endif

@@ -43,7 +43,9 @@ Whisker whisker_of(const Crowd *crowd, const Mover *mover, const Behavior *behav
     Whisker whisker = whisker_shape(behavior, index);
     whisker.direction = vec_turn(whisker.direction, mover->heading);
     whisker.tip = vec_along(mover->position, whisker.direction, longest * whisker.length);
-    whisker.clear = level_sweep(crowd->level, mover->position, whisker.tip, mover->radius);
+    whisker.clear = longest * whisker.length < mover->clearance
+                        ? 1
+                        : level_sweep(crowd->level, mover->position, whisker.tip, mover->radius);
     return whisker;
 }
 
@@ -60,6 +62,7 @@ SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *move
         const Vec2 touch = vec_lerp(mover->position, whisker.tip, whisker.clear);
         normal = vec_scale(vec_unit(to_nearest_wall(crowd->level, touch, whisker.direction, 2 * mover->radius)), -1);
     }
+    if (deepest == 0) return (SteeringOutput){0};
     /* The more squarely it comes at the wall, the more it is turned aside as well as held off. */
     const float squareness = max_float(-vec_dot(normal, mover->heading), 0);
     const Vec2 push = vec_unit(vec_along(normal, glance_off(normal, mover->heading), squareness));

@@ -52,14 +52,21 @@ typedef struct TickTasks {
     bool avoids, moves; /* which of the two a round of physics does */
 } TickTasks;
 
-static void follow_and_steer(void *context, int32_t band, int32_t worker)
+/* Steering can cost several times what a band is sized for, and threads would then wait long for the last one. */
+static int32_t parts_of_band(const ThrongWorld *world) { return world->steering.uses ? 4 : 1; }
+
+static void follow_and_steer(void *context, int32_t task, int32_t worker)
 {
     (void)worker;
     const TickTasks *tasks = context;
     const ThrongWorld *world = tasks->world;
     const Grid *grid = &world->crowd.grid;
     const bool has_steering = world->steering.uses || world->crowd.pushes.pushed;
-    for (int32_t row = grid->bands.items[band]; row < grid->bands.items[band + 1]; row++) {
+    const int32_t parts = parts_of_band(world);
+    const int32_t *band = &grid->bands.items[task / parts];
+    const int32_t rows = band[1] - band[0];
+    for (int32_t row = band[0] + rows * (task % parts) / parts; row < band[0] + rows * (task % parts + 1) / parts;
+         row++) {
         if (grid->rows.items[row].count == 0 || !row_steers(&tasks->following.schedule, row)) continue;
         WIDE_PICK(world->simd, follow_row)(&tasks->following, row);
         if (has_steering) WIDE_PICK(world->simd, steer_row)(&tasks->steering, row);
@@ -223,7 +230,7 @@ static void tick_middle(void *context)
     TickTasks tasks = {world, world_following_pass(world), world_steering_pass(world),
                        .physics = world_physics_pass(world)};
     double time = clock_milliseconds();
-    pool_run(world->pool, grid_band_count(&world->crowd.grid), follow_and_steer, &tasks);
+    pool_run(world->pool, grid_band_count(&world->crowd.grid) * parts_of_band(world), follow_and_steer, &tasks);
     time = end_pass(world, PASS_FOLLOW, time);
     time = avoid_and_move(&tasks, time);
     pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &tasks);
