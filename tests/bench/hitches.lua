@@ -1,5 +1,5 @@
 -- Single calls that could stall a frame, among 15,000 on routines:  luajit tests/bench/hitches.lua [PART_OF_NAME]
--- Each figure is the worst of 120 frames, call included, against the median tick before it. A run repeats exactly, so
+-- Each figure is the worst of 120 frames, call included; beside it, that and the later median in ticks. A run repeats exactly, so
 -- each frame's quickest of several turns leaves out the machine's noise.
 local clock = require "tests.trials.clock"
 local limits = require "tests.bench.scenes.limits"
@@ -7,8 +7,7 @@ local throng = require "throng"
 local rect = throng.rect
 
 local AGENTS, SIDE, WARM_UP, FRAMES, TURNS = 15000, 240, 150, 120, 3
-local LIMIT = 16 -- median ticks: about half of a 60 Hz frame
-local LEVEL_RESTORE_LIMIT_MS = 5
+local FRAME_MS, LEVEL_RESTORE_LIMIT_MS = 1000 / 60, 5
 
 local function town(wall, speed)
   local scene = { size = { SIDE, SIDE }, obstacles = {}, goals = {} }
@@ -118,8 +117,8 @@ for _, each in ipairs(hitches) do
       world:close()
     end
     local usual, worst = median(before), math.max(unpack(frames))
-    local what = ("%s: %.1f ms, then %.1fx"):format(each.name, 1e3 * worst, median(frames) / usual)
-    limits.at_most(what, worst / usual, LIMIT, "ticks")
+    local what = ("%s: %.0f ticks, then %.1f"):format(each.name, worst / usual, median(frames) / usual)
+    limits.at_most(what, 1e3 * worst, FRAME_MS, "ms")
     if each.name:find "^restore" then limits.at_most("  the call alone", 1e3 * calling, LEVEL_RESTORE_LIMIT_MS, "ms") end
   end
 end

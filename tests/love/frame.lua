@@ -60,7 +60,7 @@ function love.run()
     world:step(90)
     local update, gather, upload, high = measure(world, { sort = case[3] })
     local ours, format = update + gather, "%-20s %6.2f %8.2f %5.2f %9.2f %9.1f %14.2f%s"
-    local limit = case[1] == "pipelined" and ("   (ours under %d)"):format(LIMIT_MS) or ""
+    local limit = case[2] and ("   (ours under %d)"):format(LIMIT_MS) or ""
     print(format:format(case[1], update, gather, ours, high, ours / copy_ms(world), upload, limit))
     within = within and (limit == "" or ours < LIMIT_MS)
     world:close()
