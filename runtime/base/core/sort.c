@@ -40,58 +40,40 @@ uint64_t *sort_keys_by_value(uint64_t *keys, uint64_t *scratch, int32_t count)
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, FEW_KEYS = 96 };
 
-/* Spreads the keys' values evenly over two digits, in order. */
-typedef struct KeyScale {
-    float least, most, steps_per_unit;
-} KeyScale;
-
-static inline float value_of(uint64_t key)
+/* Sorts by two digits of the keys, from that bit up, after `least` has been taken from them. */
+static void sort_by_digits(uint64_t *keys, uint64_t *scratch, int32_t count, uint64_t least, uint32_t shift)
 {
-    uint32_t bits = (uint32_t)(key >> 32U);
-    bits ^= ((bits >> 31U) - 1U) | 0x80000000U;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline uint32_t step_of(KeyScale scale, uint64_t key)
-{
-    return (uint32_t)(int32_t)((clamp_float(value_of(key), scale.least, scale.most) - scale.least) *
-                               scale.steps_per_unit);
-}
-
-static KeyScale measure(const uint64_t *keys, int32_t count)
-{
-    static const float FARTHEST = 1e30F;
-    uint64_t least = UINT64_MAX;
-    uint64_t most = 0;
+    int32_t low[DIGITS] = {0};
+    int32_t high[DIGITS] = {0};
     for (int32_t i = 0; i < count; i++) {
-        least = keys[i] < least ? keys[i] : least;
-        most = keys[i] > most ? keys[i] : most;
+        const uint64_t digits = (keys[i] - least) >> shift;
+        low[digits % DIGITS]++;
+        high[digits / DIGITS % DIGITS]++;
     }
-    KeyScale scale = {clamp_float(value_of(least), -FARTHEST, FARTHEST),
-                      clamp_float(value_of(most), -FARTHEST, FARTHEST), 0};
-    scale.steps_per_unit = (float)(DIGITS * DIGITS - 2) / max_float(scale.most - scale.least, 1 / FARTHEST);
-    return scale;
+    for (int32_t digit = 0, lows = 0, highs = 0; digit < DIGITS; digit++) {
+        lows += low[digit];
+        highs += high[digit];
+        low[digit] = lows - low[digit];
+        high[digit] = highs - high[digit];
+    }
+    for (int32_t i = 0; i < count; i++) scratch[low[((keys[i] - least) >> shift) % DIGITS]++] = keys[i];
+    for (int32_t i = 0; i < count; i++) keys[high[((scratch[i] - least) >> shift) / DIGITS % DIGITS]++] = scratch[i];
 }
 
 void sort_float_keys(uint64_t *keys, uint64_t *scratch, int32_t count)
 {
-    if (count > FEW_KEYS) {
-        const KeyScale scale = measure(keys, count);
-        int32_t low[DIGITS + 1] = {0};
-        int32_t high[DIGITS + 1] = {0};
-        for (int32_t i = 0; i < count; i++) {
-            const uint32_t step = step_of(scale, keys[i]);
-            low[step % DIGITS + 1]++;
-            high[step / DIGITS + 1]++;
-        }
-        for (int32_t digit = 1; digit < DIGITS; digit++) {
-            low[digit] += low[digit - 1];
-            high[digit] += high[digit - 1];
-        }
-        for (int32_t i = 0; i < count; i++) scratch[low[step_of(scale, keys[i]) % DIGITS]++] = keys[i];
-        for (int32_t i = 0; i < count; i++) keys[high[step_of(scale, scratch[i]) / DIGITS]++] = scratch[i];
+    enum { LAST_BITS = 4 }; /* of a value: few differ in no others, and the last pass sees to those */
+    uint32_t least = UINT32_MAX;
+    uint32_t most = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t value = (uint32_t)(keys[i] >> 32U);
+        least = value < least ? value : least;
+        most = value > most ? value : most;
+    }
+    if (count > FEW_KEYS && most > least) {
+        const int32_t unsorted = max_int(32 - __builtin_clz(most - least) - 2 * DIGIT_BITS, 0);
+        if (unsorted > LAST_BITS) sort_by_digits(keys, scratch, count, (uint64_t)least << 32U, 32);
+        sort_by_digits(keys, scratch, count, (uint64_t)least << 32U, 32U + (uint32_t)unsorted);
     }
     sort_keys(keys, count);
 }

@@ -60,6 +60,18 @@ static ThrongStatus read_view(ThrongWorld *world, const ThrongViewDef *view, Ins
     return THRONG_OK;
 }
 
+static bool write_view(ThrongWorld *world, InstanceRequest *request, bool sorted, ThrongInstance *buffer,
+                       int32_t capacity)
+{
+    const WorldView source = world_view(world);
+    InstanceBuffers *buffers = &world->instances;
+    if (world->playbacks.running.count == 0)
+        return (sorted ? instances_collect_sorted : instances_collect)(buffers, &source, request, buffer, capacity);
+    return instances_collect(buffers, &source, request, buffer, 0) &&
+           playbacks_draw(&world->playbacks, &source, request, &buffers->list) &&
+           (!sorted || instances_sort_by_y(buffers, request, buffer, capacity));
+}
+
 ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *view, const ThrongInstance **out_instances,
                                     int32_t *out_count)
 {
@@ -78,12 +90,7 @@ ThrongStatus throng_world_instances(ThrongWorld *world, const ThrongViewDef *vie
     ThrongInstance *buffer = def.buffer;
     const int32_t capacity = buffer ? def.capacity : 0;
 
-    const WorldView source = world_view(world);
-    const bool as_written = !def.sort_y && world->playbacks.running.count == 0;
-    if (!instances_collect(&world->instances, &source, &request, buffer, as_written ? capacity : 0) ||
-        !playbacks_draw(&world->playbacks, &source, &request, &world->instances.list) ||
-        (def.sort_y && !instances_sort_by_y(&world->instances, &request, buffer, capacity)))
-        return FAIL_MEMORY(&world->error);
+    if (!write_view(world, &request, def.sort_y, buffer, capacity)) return FAIL_MEMORY(&world->error);
     if (buffer && request.records != buffer && request.count <= capacity) {
         if (request.count > 0) memcpy(buffer, request.records, (size_t)request.count * sizeof *buffer);
         request.records = buffer;

@@ -16,6 +16,7 @@ typedef struct InstanceRequest {
     const Name *floor; /* as in ThrongViewDef */
     Vec2 shift;        /* of the surface in hand */
     float alpha;
+    int32_t band, bands; /* with any, only that one of so many, from top to bottom; the last has whoever is in no row */
     ThrongInstance *records; /* NULL only counts */
     int32_t count;
 } InstanceRequest;

@@ -307,16 +307,26 @@ static void write_index_range(InstanceRequest *request, int32_t first, int32_t e
     }
 }
 
+static CellSpan rows_of_band(const InstanceRequest *request, CellSpan rows)
+{
+    if (request->bands == 0) return rows;
+    const int32_t count = rows.last + 1 - rows.first;
+    return (CellSpan){rows.first + count * request->band / request->bands,
+                      rows.first + count * (request->band + 1) / request->bands - 1};
+}
+
 static void write_columns(InstanceRequest *request, Box near)
 {
     const Grid *grid = &request->crowd->grid;
-    for (int32_t r = grid_row_of(grid, near.low.y); grid->sorted > 0 && r <= grid_row_of(grid, near.high.y); r++) {
+    const CellSpan rows =
+        rows_of_band(request, (CellSpan){grid_row_of(grid, near.low.y), grid_row_of(grid, near.high.y)});
+    for (int32_t r = rows.first; grid->sorted > 0 && r <= rows.last; r++) {
         const GridRow *row = &grid->rows.items[r];
         if (row->count > 0)
             write_index_range(request, grid_seek(grid, row, near.low.x) / LANES * LANES,
                               grid_seek(grid, row, near.high.x));
     }
-    write_index_range(request, grid->sorted, request->crowd->store.used);
+    if (request->band + 1 >= request->bands) write_index_range(request, grid->sorted, request->crowd->store.used);
 }
 
 static void write_chunk(InstanceRequest *request, int32_t chunk)
@@ -374,7 +384,8 @@ static void write_background(InstanceRequest *request, Box near)
     const Background *background = &request->crowd->background;
     const CellRange range = background_cells_reaching(background, near);
     ChunkQueue queue = {0};
-    for (int32_t row = range.rows.first; row <= range.rows.last; row++) {
+    const CellSpan rows = rows_of_band(request, range.rows);
+    for (int32_t row = rows.first; row <= rows.last; row++) {
         const BackgroundCell *cells = background->cells + (ptrdiff_t)row * background->columns;
         if (request->records) write_cells(request, cells + range.columns.first, cells + range.columns.last, &queue);
         else
@@ -405,5 +416,5 @@ void WIDE_NAME(write_instances)(InstanceRequest *request)
     const Box near = box_grow(request->view, crowd_widest(crowd) + travel_between_sorts(fastest));
     write_columns(request, box_grow(near, grid_displacement(&crowd->grid)));
     write_background(request, near);
-    write_flyers(request);
+    if (request->band + 1 >= request->bands) write_flyers(request);
 }

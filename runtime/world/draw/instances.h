@@ -15,13 +15,16 @@ typedef struct InstanceBuffers {
 
 static inline Box whole_view(void) { return box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS); }
 
-/* These three return false when memory runs out. */
+/* These four return false when memory runs out. */
 
 /* Writes the request's records straight into the host's buffer if that is sure to hold them, or else into `list`. */
 bool instances_collect(InstanceBuffers *buffers, const WorldView *world, InstanceRequest *request,
                        ThrongInstance *buffer, int32_t capacity);
 /* Moves the request's records from `list` into the host's buffer if that holds them, or else into `sorted`. */
 bool instances_sort_by_y(InstanceBuffers *buffers, InstanceRequest *request, ThrongInstance *buffer, int32_t capacity);
+/* Both at once, which is quicker where nothing is to be added between them. */
+bool instances_collect_sorted(InstanceBuffers *buffers, const WorldView *world, InstanceRequest *request,
+                              ThrongInstance *buffer, int32_t capacity);
 /* Everybody at the last tick, at the highest level of detail, in those units. */
 bool instances_of_everybody(const WorldView *world, Units units, InstanceList *list);
 
