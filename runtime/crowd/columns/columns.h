@@ -34,13 +34,15 @@ typedef struct PoseColumns {
 
 #define STRIDE_WRAP 1024.0F
 
-enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 17 };
+enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 19 };
 
 typedef union Columns {
     struct {
         PoseColumns pose;
         float *preferred_vx, *preferred_vy; /* the velocity it would take alone */
         float *target_vx, *target_vy;       /* the same, bent around neighbours */
+        float *veer;                        /* m/s sideways, from walls and from those who are still far off */
+        float *shoulders;                   /* m of width that it saves by turning them, in a tight place */
         float *facing;                      /* the heading that it turns toward */
         float *radius, *speed;
         float *response;        /* share of the gap to the target velocity that one tick closes */

@@ -40,9 +40,6 @@ static const float ASIDE_MASS = 8.0F; /* of someone who steps aside or back, and
 #define SHOVE_LIMIT 1.3F
 #define SHOVE_FLOOR 0.8F
 
-static const float CROWD_FREE = 1.13F; /* these two shape speed against density after Weidmann's curve */
-static const float CROWD_SLOWING = 0.257F;
-
 /* The farthest, in metres, that someone of that speed can be from where the last sort saw them. */
 static inline float travel_between_sorts(float speed)
 {

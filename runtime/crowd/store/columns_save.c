@@ -35,6 +35,8 @@ static const Saved COLUMNS[] = {
     SAVED_COLUMN(preferred_vy, -MOST_SPEED, MOST_SPEED),
     SAVED_COLUMN(target_vx, -MOST_SPEED, MOST_SPEED),
     SAVED_COLUMN(target_vy, -MOST_SPEED, MOST_SPEED),
+    SAVED_COLUMN(veer, -MOST_SPEED, MOST_SPEED),
+    SAVED_COLUMN(shoulders, 0, MOST_WIDTH),
     SAVED_COLUMN(facing, -1e3, 1e3),
     SAVED_COLUMN(radius, 0, MOST_WIDTH),
     SAVED_COLUMN(mass, NO_CONTACT_MASS, BODY_MASS),

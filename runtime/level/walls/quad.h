@@ -24,6 +24,7 @@ static inline Float4 float4_load(const float *values)
 /* From a point to each wall of a quad. */
 typedef struct QuadOffsets {
     Float4 start_x, start_y, edge_x, edge_y;
+    Float4 x, y;                             /* to its nearest point */
     Float4 length_squared, distance_squared; /* the distance ignores the radius */
 } QuadOffsets;
 
@@ -40,7 +41,7 @@ static inline QuadOffsets quad_offsets(const WallQuad *quad, Vec2 point)
     const Float4 share = (Float4)(((Int4)along & (along > 0) & ~beyond) | ((Int4)one & beyond));
     const Float4 x = start_x + share * edge_x;
     const Float4 y = start_y + share * edge_y;
-    return (QuadOffsets){start_x, start_y, edge_x, edge_y, length_squared, x * x + y * y};
+    return (QuadOffsets){start_x, start_y, edge_x, edge_y, x, y, length_squared, x * x + y * y};
 }
 
 #endif

@@ -1,44 +1,61 @@
-/* The default avoidance. Each walker looks at those ahead, and then
+/* The default avoidance, of those nearby; anticipate_wide.c sees to the rest. Each walker looks ahead, and then
  *   - sidesteps by how narrowly and how soon each would be missed, the lower rank doing more of it;
- *   - drifts away from those who prefer to come the other way, which sorts counterflow into streams even in a jam;
+ *   - in a crowd, drifts toward room and away from those who prefer to come the other way, which makes lanes;
  *   - keeps a time gap to whoever is in the way, and slows with the density ahead. */
 #define WIDE_PAIRED
 
+#include "motion/physics/facing.h"
 #include "motion/physics/model_lanes.h"
 #include "motion/physics/neighbor_query.h"
 
-static const float SIGHT = 1.5F;              /* m: how far beyond both bodies a walker looks */
+static const float SIGHT = 1.45F;             /* m: how far beyond both bodies a walker looks */
 static const float SIGHT_PER_SPEED = 0.7F;    /* s: and so much farther for speed above a walk */
-static const float HORIZON = 1.63F;           /* s: later collisions are ignored */
-static const float MARGIN = 0.0555F;          /* m: gap aimed for when passing */
-static const float SIDESTEP = 3.47F;          /* strength of the sidestep */
-static const float KEEP_RIGHT = 0.0414F;      /* m: breaks the symmetry of head-on meetings */
+static const float HORIZON = 0.984F;          /* s: later collisions are ignored */
+static const float MARGIN = 0.03F;            /* m: gap aimed for when passing */
+static const float SIDESTEP = 1.5F;           /* strength of the sidestep */
+static const float KEEP_RIGHT = 0.04F;        /* m: breaks the symmetry of head-on meetings */
 static const float SHARPNESS = 5.13F;         /* 1/m: how quickly "left of me" turns into "right of me" */
-static const float COUNTERFLOW = 0.634F;      /* strength of the drift from oncoming people */
-static const float COUNTERFLOW_BIAS = 0.183F; /* m: makes that drift prefer the right */
-static const float TIME_GAP = 0.987F;         /* s: headway kept to whoever is in the way */
-static const float WIDTH = 0.56F;             /* share of two radii within which someone ahead is in the way */
-static const float FOLLOW = 0.95F;            /* share of a leader's speed that adds to the headway's */
-static const float ONCOMING = 0.426F;         /* headway waived toward someone who prefers to come this way */
-static const float DENSITY_GAIN = 1.75F;      /* turns the weight of those ahead into people per m² */
-static const float CREEP = 0.165F;            /* m/s: pace kept up in any jam */
-static const float SPACING = 1.12F;           /* m/s: sideways speed left to someone who cannot advance */
-static const float SLIDE = 0.58F;             /* sideways speed against forward speed */
-static const float DEFERENCE = 2.5F;          /* how strongly a difference in rank shifts the sidestep */
-static const float CRUSH = 1.91F;        /* how quickly being pressed against someone ahead stops one from pushing on */
-static const float CRUSH_LEAST = 0.399F; /* share of the push that is always left */
-static const float STANDING = 0.505F;    /* m/s: headway waived toward someone standing, who will give way */
-static const float HEADWAY = 0.12F;      /* m/s: anything slower is a stall */
-static const float HINDERED = 0.6F;      /* of the speed that the density allows: someone in the way is worth passing */
+static const float SPREAD = 1.03F;            /* strength of the drift from anybody */
+static const float COUNTERFLOW = 2.68F;       /* s/m: and of that from oncoming people */
+static const float COUNTERFLOW_BIAS = 0.241F; /* m: makes that drift prefer the right */
+static const float DRIFT_ONSET = 0.701F;      /* of its pace: it drifts only where the density holds it to less */
+static const float HIDING = 0.53F;            /* m^4: how quickly the density ahead outweighs the veer */
+static const float SLIDE = 0.676F;            /* of its pace: the most that it goes sideways */
+static const float SPACING = 1.5F;            /* m/s: what counts as that pace for a runner who cannot advance */
+
+static const float TIME_GAP = 0.45F;    /* s: headway kept to whoever is in the way */
+static const float FOLLOW = 0.8F;       /* share of a leader's speed that adds to the headway's */
+static const float WIDTH = 0.204F;      /* share of two radii within which someone ahead is wholly in the way */
+static const float OPENING = 8.16F;     /* 1/s: headway waived for each metre farther aside */
+static const float ONCOMING = 0.386F;   /* headway waived toward someone who prefers to come this way */
+static const float STANDING = 0.68F;    /* m/s: and toward someone standing, who will give way */
+static const float PRECEDENCE = 0.568F; /* m/s: and by the first of two whose ways join */
+static const float CREEP = 0.101F;      /* m/s: pace kept up in any jam */
+static const float CRUSH = 4.0F;        /* how quickly being pressed against someone ahead stops one from pushing on */
+static const float CRUSH_LEAST = 0.4F;  /* share of the push that is always left */
+
+static const float DENSITY_GAIN = 4.9F;    /* turns the weight of those ahead into people per m² */
+static const float ABREAST = 0.0939F;      /* weight of someone beside it, to which being ahead adds up to 1 */
+static const float STANDING_WEIGHT = 0.3F; /* of someone who stands and will give way */
+static const float RECEDING = 2.39F;   /* s/m: those who draw away weigh less, so a jam drains at a door's real rate */
+static const float CROWD_FREE = 1.11F; /* these four give the share of its pace that a density leaves */
+static const float CROWD_LINEAR = 0.166F;
+static const float CROWD_SQUARE = 0.0475F;
+static const float CROWD_FOURTH = 0.0126F;
+
+static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
+static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
 
 enum { NEIGHBORS_AT_ONCE = 12 }; /* neighbours of each lane that are weighed together */
 
 typedef struct WalkerBlock {
     Wide x, y, radius, rank;
-    Wide pace, ex, ey; /* the preferred velocity, as speed and direction */
-    Wide sight;        /* to the near edge of a neighbour */
-    Wide hurry;        /* 1 at a walk; those who run keep shorter gaps */
-    Wide density, sidestep, limit;
+    Wide pace, ex, ey;     /* the preferred velocity, as speed and direction */
+    Wide sight, per_sight; /* to the near edge of a neighbour */
+    Wide hurry;            /* 1 at a walk; those who run keep shorter gaps */
+    Wide onward;           /* m/s that it makes along its preferred direction */
+    Wide width;            /* m: its radius, less what its shoulders save */
+    Wide density, sidestep, drift, limit;
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     PackedView view;
     Mask due, walking, looks, hindered;
@@ -48,13 +65,13 @@ WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1
 
 /* One neighbour of each lane, in that lane's own frame. */
 typedef struct LocalNeighbor {
-    Wide aside;           /* m */
-    Wide along, across;   /* its velocity */
-    Wide against;         /* m/s of its preferred velocity that come this way */
-    Wide preferred_speed; /* roughly */
-    Wide both, gap;       /* m: the two radii, and what is left ahead */
-    Wide when;            /* s until that gap is gone */
-    Wide near;            /* from 1 on the spot to 0 out of sight */
+    Wide aside;         /* m */
+    Wide along, across; /* its velocity */
+    Wide against;       /* m/s of its preferred velocity that come this way */
+    Wide waived;        /* m/s of headway that need not be kept to it */
+    Wide both, gap;     /* m: the two radii, and what is left ahead */
+    Wide when;          /* s until that gap is gone */
+    Wide near;          /* from 1 on the spot to 0 out of sight */
     Wide rank;
 } LocalNeighbor;
 
@@ -62,21 +79,29 @@ WIDE_INLINE void to_local_frame(WalkerBlock *self, const Wide other[LANES], Loca
 {
     const Wide dx = other[RECORD_X] - self->x;
     const Wide dy = other[RECORD_Y] - self->y;
+    const Wide preferred_vx = other[RECORD_PREFERRED_VX];
+    const Wide preferred_vy = other[RECORD_PREFERRED_VY];
     const Wide reach = self->sight + other[RECORD_RADIUS];
     const Wide per_area = 1 / (reach * reach);
     const Wide squared = dx * dx + dy * dy;
+    const Wide ahead = dx * self->ex + dy * self->ey;
     seen->aside = dy * self->ex - dx * self->ey;
     seen->along = other[RECORD_VX] * self->ex + other[RECORD_VY] * self->ey;
     seen->across = other[RECORD_VY] * self->ex - other[RECORD_VX] * self->ey;
-    seen->against =
-        wide_clamp(-(other[RECORD_PREFERRED_VX] * self->ex + other[RECORD_PREFERRED_VY] * self->ey), 0, 1.5F);
-    seen->preferred_speed = wide_abs(other[RECORD_PREFERRED_VX]) + wide_abs(other[RECORD_PREFERRED_VY]);
-    seen->both = self->radius + other[RECORD_RADIUS];
-    seen->gap = wide_positive(dx * self->ex + dy * self->ey - seen->both);
+    seen->against = wide_clamp(-(preferred_vx * self->ex + preferred_vy * self->ey), 0, 1.5F);
+    seen->both = self->width + other[RECORD_RADIUS];
+    seen->gap = wide_positive(ahead - seen->both);
     seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
     seen->near = wide_positive(1 - squared * per_area);
     seen->rank = other[RECORD_RANK];
-    self->density += seen->near * per_area;
+    /* Of two whose ways join, each finds the same one to be farther along the mean of their ways. */
+    const Mask first = wide_below(ahead * self->pace + dx * preferred_vx + dy * preferred_vy, wide(0));
+    const Mask stands = wide_below(wide_abs(preferred_vx) + wide_abs(preferred_vy), wide(WALKING_SPEED)) &
+                        wide_below(seen->rank, wide(1));
+    seen->waived = wide_pick(stands, wide(STANDING), wide_only(first, wide(PRECEDENCE))) + seen->against * ONCOMING;
+    const Wide receding = wide_clamp(RECEDING * (seen->along - self->onward), 0, 1);
+    self->density += seen->near * per_area * (ABREAST + ahead * self->per_sight) *
+                     wide_pick(stands, wide(STANDING_WEIGHT), 1 - receding);
     self->squeeze = wide_min(self->squeeze, squared - seen->both * seen->both);
 }
 
@@ -88,16 +113,16 @@ WIDE_INLINE void avoid_neighbor(WalkerBlock *self, LocalNeighbor other)
     const Mask dead_ahead = wide_below(wide_abs(passing), wide(1e-3F));
     const Wide miss = passing + wide_only(oncoming | dead_ahead, wide(KEEP_RIGHT));
     const Wide dodge = (1 - when * (1 / HORIZON)) * wide_positive(other.both + MARGIN - wide_abs(miss)) * side_of(miss);
-    const Wide share = wide_clamp(1 + DEFERENCE * (other.rank - self->rank), 0, 2);
-    self->sidestep -=
-        other.near * share * (dodge + other.against * COUNTERFLOW * side_of(other.aside + COUNTERFLOW_BIAS));
+    const Wide weight = other.near * wide_clamp(1 + DEFERENCE * (other.rank - self->rank), 0, 2);
+    self->sidestep -= weight * dodge;
+    self->drift -= weight * (other.against * COUNTERFLOW + SPREAD) *
+                   side_of(other.aside + wide_only(oncoming, wide(COUNTERFLOW_BIAS)));
 
-    const Mask in_sight = wide_above(other.near, wide(0));
-    const Mask in_the_way = in_sight & wide_below(wide_abs(other.aside), other.both * WIDTH);
-    const Mask stands = wide_below(other.preferred_speed, wide(WALKING_SPEED)) & wide_below(other.rank, wide(1));
-    const Wide waived = other.against * ONCOMING + wide_only(stands, wide(STANDING));
-    const Wide follow = other.gap * self->hurry * (1 / TIME_GAP) + wide_positive(other.along * FOLLOW) + waived;
-    self->limit = wide_pick(in_the_way, wide_min(self->limit, follow), self->limit);
+    /* Someone who is partly in the way holds it up less, so a door's flow grows evenly with its width. */
+    const Wide opening = OPENING * wide_positive(wide_abs(other.aside) - other.both * WIDTH);
+    const Wide follow =
+        (other.gap * (1 / TIME_GAP) + opening) * self->hurry + wide_positive(other.along * FOLLOW) + other.waived;
+    self->limit = wide_pick(wide_above(other.near, wide(0)), wide_min(self->limit, follow), self->limit);
 }
 
 /* Each step is a loop of its own, short enough for the processor to overlap its iterations. */
@@ -166,14 +191,18 @@ WIDE_INLINE void query_neighbors(NeighborQuery *query, const Columns *c)
 
 WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
 {
-    const Wide density = self->density * (DENSITY_GAIN * 4 / PI);
-    const Wide crowded = wide_min(wide(1), CROWD_FREE / (1 + CROWD_SLOWING * density * wide_sqrt(density)));
+    const Wide density = self->density * DENSITY_GAIN;
+    const Wide squared = density * density;
+    const Wide slowing = 1 + CROWD_LINEAR * density + squared * (CROWD_SQUARE + CROWD_FOURTH * squared);
+    const Wide crowded = wide_min(wide(1), CROWD_FREE / slowing);
     /* Those fresh from the background overlap, and step apart rather than brake. */
     const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
     self->hindered = wide_below(limit, self->pace * crowded * HINDERED);
     const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
-    const Wide lateral = wide_clamp(self->sidestep * SIDESTEP, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE;
+    const Wide urge = self->sidestep * SIDESTEP + self->drift * wide_positive(DRIFT_ONSET - crowded);
+    const Wide lateral = wide_clamp(urge, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE +
+                         wide_load(c->veer + block) / (1 + HIDING * squared);
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * stiffness_scale * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(onward, lateral), self->pace + 1e-9F);
@@ -199,33 +228,19 @@ WIDE_INLINE void count_stall(const WalkerBlock *self, const Columns *c, int32_t 
     wide_store(c->stall + block, wide_pick(stalled, stall + steps, wide_max(stall * 0.7F - 1, hindrance)));
 }
 
-/* Walkers face where they go, leaning toward their preferred velocity, so that a jostled one does not spin. */
-WIDE_INLINE void choose_facing(const WalkerBlock *self, const Columns *c, int32_t block)
-{
-    const Wide preferred_vx = wide_load(c->preferred_vx + block);
-    const Wide preferred_vy = wide_load(c->preferred_vy + block);
-    const Wide pace = wide_length(preferred_vx, preferred_vy);
-    const Wide lean = (0.5F + 0.2F * pace) / wide_max(pace, wide(1e-9F));
-    const Wide vx = wide_load(c->pose.vx + block);
-    const Wide vy = wide_load(c->pose.vy + block);
-    const Mask onward = self->walking & wide_above(vx * preferred_vx + vy * preferred_vy, wide(0));
-    const Wide angle =
-        wide_angle(preferred_vx * lean + wide_only(onward, vx), preferred_vy * lean + wide_only(onward, vy));
-    wide_store_only(self->due & wide_above(pace, wide(0)), c->facing + block, angle);
-}
-
-/* Nobody has a preferred velocity, and no target velocity or stall is left over. */
+/* Nobody moves or has a preferred velocity, and no target velocity or stall is left over. */
 WIDE_INLINE bool is_idle(const Columns *c, int32_t block)
 {
     const WideInt preferred = (WideInt)wide_load(c->preferred_vx + block) | (WideInt)wide_load(c->preferred_vy + block);
     if (wide_any_bit(preferred & INT32_MAX)) return false;
+    const WideInt velocity = (WideInt)wide_load(c->pose.vx + block) | (WideInt)wide_load(c->pose.vy + block);
     return !wide_any_bit((WideInt)wide_load(c->target_vx + block) | (WideInt)wide_load(c->target_vy + block) |
-                         (WideInt)wide_load(c->stall + block));
+                         (WideInt)wide_load(c->stall + block) | (velocity & INT32_MAX));
 }
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t row_index, int32_t done)
 {
-    const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->stiffness_scale};
+    const void *own[] = {c->target_vx, c->target_vy, c->stall, c->facing, c->stiffness_scale, c->veer, c->shoulders};
     const void *seen[] = {c->pose.x,       c->pose.y, c->pose.vx, c->pose.vy,    c->preferred_vx,
                           c->preferred_vy, c->radius, c->rank,    grid->sorted_x};
     sweep_prefetch(grid, row_index, done, own, COUNT_OF(own), seen, COUNT_OF(seen));
@@ -248,14 +263,17 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     self->x = wide_load(c->pose.x + block);
     self->y = wide_load(c->pose.y + block);
     self->radius = wide_load(c->radius + block);
+    self->width = self->radius - wide_load(c->shoulders + block);
     self->rank = wide_load(c->rank + block);
     self->pace = wide_only(self->walking, pace);
     self->ex = preferred_vx * per_pace;
     self->ey = preferred_vy * per_pace;
     self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
+    self->per_sight = 1 / self->sight;
     self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
+    self->onward = wide_load(c->pose.vx + block) * self->ex + wide_load(c->pose.vy + block) * self->ey;
     self->limit = pace;
-    self->density = self->sidestep = self->squeeze = wide(0);
+    self->density = self->sidestep = self->drift = self->squeeze = wide(0);
     self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
     copy_preferred_to_target(c, block, due, self->walking);
 }
@@ -304,6 +322,6 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
             for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
         }
         for (int32_t i = 0; i < count && steps > 0; i++) count_stall(walkers + i, c, first + i * WIDE_LANES, steps);
-        for (int32_t i = 0; i < count; i++) choose_facing(walkers + i, c, first + i * WIDE_LANES);
+        for (int32_t i = 0; i < count; i++) choose_facing(c, first + i * WIDE_LANES, walkers[i].due);
     }
 }

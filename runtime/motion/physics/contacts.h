@@ -59,7 +59,8 @@ WIDE_INLINE void add_pushes(const ColumnStore *store, const Columns *c, const Po
         dy = wide_load(line_y);
         squared = dx * dx + dy * dy;
     }
-    const Wide both = wide_load_blocks(c->radius, blocks) + SKIN + wide_across_blocks(c->radius, others);
+    const Wide both = wide_load_blocks(c->radius, blocks) - wide_load_blocks(c->shoulders, blocks) + SKIN +
+                      wide_across_blocks(c->radius, others);
     const Mask touching = apart & wide_below(squared, both * both);
     const Wide distance = wide_sqrt(squared);
     const Wide closing = toward_x * dx + toward_y * dy;

@@ -8,6 +8,8 @@
 /* An x for the lanes that are not a kernel's to steer: from there they see neither agents nor padding. */
 #define OUT_OF_SIGHT 1e7F
 
+static const float DEFERENCE = 2.5F; /* how strongly a difference in rank shifts a sidestep to the lower */
+
 WIDE_INLINE ThrongAvoidance model_at_index(const PhysicsPass *pass, int32_t index)
 {
     return traits_avoidance(&pass->profiles->by_id.items[pass->store->now.profile[index]]->traits);

@@ -19,6 +19,9 @@ typedef struct PhysicsPass {
  * are due. */
 typedef void PhysicsRow(const PhysicsPass *pass, int32_t row);
 
+/* Renews the `veer` and `shoulders` columns, on some of the row's turns. It runs before avoid_row. */
+WIDE_DECLARE(PhysicsRow, anticipate_row);
+
 /* Bends each preferred velocity around the neighbours, into the target velocity. */
 WIDE_DECLARE(PhysicsRow, avoid_row);
 

@@ -137,8 +137,8 @@ static void turn_agent(const Crowd *crowd, GridRow *row, int32_t index)
     next->heading[index] = heading;
     next->turn[index] = turn;
     c->clearance[index] = turner.clearance;
-    /* Once it stands, it turns only to look at something. */
-    if (pace > WALKING_SPEED) c->facing[index] = heading;
+    /* Once it stands, it turns only to look at something, and not to go with a shove. */
+    if (pace > WALKING_SPEED || speed != 0) c->facing[index] = heading;
     /* Turning toward its way is no stall. */
     if (vec_cross(forward, turner.preferred) * turn > 0 &&
         vec_dot(forward, turner.preferred) < HARD_TURN * vec_length(turner.preferred) && fabsf(turn) == most)

@@ -77,6 +77,7 @@ static void avoid(const TickTasks *tasks, int32_t row)
 {
     const ThrongWorld *world = tasks->world;
     const int32_t *models = world->crowd.profiles.avoiding;
+    if (models[THRONG_AVOIDANCE_DEFAULT]) WIDE_PICK(world->simd, anticipate_row)(&tasks->physics, row);
     WIDE_PICK(world->simd, avoid_row)(&tasks->physics, row);
     if (models[THRONG_AVOIDANCE_ORCA]) WIDE_PICK(world->simd, orca_row)(&tasks->physics, row);
     if (models[THRONG_AVOIDANCE_SOCIAL_FORCE]) WIDE_PICK(world->simd, social_force_row)(&tasks->physics, row);
