@@ -39,7 +39,7 @@ $(BUILD)/obj/runtime/baker/%.o: runtime/baker/%.cpp $(BUILD)/flags
 	$(call step,compile) $(CXX) $(BAKER_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/baker_libraries.o: $(BUILD)/flags
-	$(call step,compile) printf '#include <%s>\n' tiny_gltf.h tiny_obj_loader.h \
+	$(call step,compile) printf '#include <%s>\n' fstream tiny_gltf.h tiny_obj_loader.h \
 		$(patsubst %,../Source/Recast%.cpp,Alloc Filter Rasterization) ../Source/Recast.cpp | \
 		$(CXX) $(BAKER_FLAGS) -O1 -w -DTINYGLTF_IMPLEMENTATION -DTINYOBJLOADER_IMPLEMENTATION -x c++ -c - -o $@
 

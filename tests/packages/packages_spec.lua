@@ -59,6 +59,8 @@ local function runs_the_market(tree)
   local output =
     succeeds("%s run harbor --headless --seconds 2 --screenshot m.png && test -s m.png", tree .. "/bin/throng")
   assert.matches("Harbour market: %d%d%d people", output)
+  local square = "v 0 0 0\nv 0 0 6\nv 8 0 6\nv 8 0 0\nf 1 2 3 4"
+  assert.matches("ground", succeeds("echo %s >a.obj && %s bake a.obj", square, tree .. "/bin/throng"))
   local program = 'local world = require("throng").world(require("throng.samples").path "harbor") '
     .. "world:step(60) print(world:count() > 300)"
   local path = ("%s/share/lua/5.1/?.lua;%s/share/lua/5.1/?/init.lua"):format(tree, tree)
