@@ -12,16 +12,18 @@ local file_watch = {}
 ---@field tried throng.Files as they were at the last attempt
 ---@field seen? throng.Files at the last look, if they differed
 ---@field seconds number since the last look
+---@field unread table<string, number> seconds for which a large file has been passed over
 
 ---@class throng.World
 ---@field _watch? throng.Watch
 
 local PERIOD = 0.05 -- seconds between looks
+local BYTES_PER_SECOND = 1e7 -- that one file is read at, so that a large mesh does not slow every frame
 local LONG_GAP = 0.125 -- seconds; after a longer gap, a change is not given a second look to settle
 local PAUSED_FRAME = 1 / 60 -- seconds that a call without any counts for
 
 table.insert(core.hooks.created, function(world, options)
-  if options.watch then world._watch = { tried = {}, seconds = 0 } end
+  if options.watch then world._watch = { tried = {}, seconds = 0, unread = {} } end
 end)
 
 table.insert(core.hooks.applied, function(world, plan)
@@ -49,8 +51,11 @@ local function read_files(world, watch)
     if watch.tried[path] == nil then watch.tried[path] = text end
   end
   local now = {}
-  for path in pairs(watch.tried) do
-    now[path] = scene_files.read_again(path) or false
+  for path, text in pairs(watch.tried) do
+    local unread = (watch.unread[path] or 0) + watch.seconds
+    local is_due = watch.seen or not text or #text <= unread * BYTES_PER_SECOND
+    watch.unread[path], now[path] = is_due and 0 or unread, text
+    if is_due then now[path] = scene_files.read_again(path) or false end
   end
   return now
 end

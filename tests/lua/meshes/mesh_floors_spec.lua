@@ -142,6 +142,18 @@ describe_baked("a level from a mesh", function()
     assert.same({ "ground 2" }, storeys(world))
   end)
 
+  it("is watched, and less often when its file is large", function()
+    local padding = ("#"):rep(5e6) .. "\n"
+    local folder = support.folder { ["scene.lua"] = "return { map = 'a.obj' }", ["a.obj"] = padding .. yard():obj() }
+    local world = support.world(folder .. "/scene.lua", { watch = true })
+    support.write(folder .. "/a.obj", padding .. modelling.new():plane(0, 0, 20, 10, 2):obj())
+    for frame = 1, 8 do
+      world:update(0.1)
+      if frame == 3 then assert.same({ "ground 0" }, storeys(world)) end
+    end
+    assert.same({ "ground 2" }, storeys(world))
+  end)
+
   it("refuses keys that make no sense", function()
     local text = yard():obj()
     local function refused(map, ...) samples.assert_refused(samples.scene("a.obj", text, { map = map }), ...) end
