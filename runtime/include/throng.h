@@ -959,6 +959,7 @@ typedef struct ThrongSquadInfo {
     ThrongAgentId leader;
     const char *formation; /* NULL for its own */
     double x, y, heading;  /* of the anchor */
+    const char *floor;     /* or link, likewise */
 } ThrongSquadInfo;
 
 THRONG_API void throng_squad_def_init(ThrongSquadDef *def, uint32_t size);
@@ -1617,6 +1618,7 @@ typedef struct ThrongOrderInfo {
     double lingers;          /* seconds until its routine goes on, or 0 */
     double wish_x, wish_y;   /* its preferred velocity, as of its last decision, */
     double dodge_x, dodge_y; /* and what avoiding others adds to that */
+    const char *floor;       /* or link, of where it goes; NULL if it goes nowhere */
 } ThrongOrderInfo;
 
 THRONG_API ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);

@@ -140,6 +140,7 @@ add({}, {
   "$squad:slot($agent)",
   "$squad:shape()",
   "$squad:position()",
+  "$squad:floor()",
   "$squad:heading()",
   "$squad:status()",
   "$squad:alive()",

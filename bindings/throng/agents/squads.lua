@@ -324,6 +324,10 @@ function Squad:position()
   return now.x, now.y
 end
 
+--- That of the anchor, or its link.
+---@return string
+function Squad:floor() return ffi.string(info_of(self, "squad:floor:").floor) end
+
 ---@return number
 function Squad:heading() return info_of(self, "squad:heading:").heading end
 

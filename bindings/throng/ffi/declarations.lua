@@ -685,6 +685,7 @@ typedef struct ThrongSquadInfo {
     ThrongAgentId leader;
     const char *formation;
     double x, y, heading;
+    const char *floor;
 } ThrongSquadInfo;
 void throng_squad_def_init(ThrongSquadDef *def, uint32_t size);
 void throng_squad_order_def_init(ThrongSquadOrderDef *def, uint32_t size);
@@ -1163,6 +1164,7 @@ typedef struct ThrongOrderInfo {
     double lingers;
     double wish_x, wish_y;
     double dodge_x, dodge_y;
+    const char *floor;
 } ThrongOrderInfo;
 ThrongStatus throng_agent_order_info(ThrongWorld *world, ThrongAgentId id, ThrongOrderInfo *info);
 typedef struct ThrongFile {

@@ -22,6 +22,7 @@ local World = core.World
 ---@field place? string|throng.Agent|number[] a name, an agent or a point
 ---@field x? number where it goes; of a shape, the nearest point
 ---@field y? number
+---@field floor? string
 ---@field guidance "none"|"straight"|"field"|"route"|"path"|"squad" how it finds its way
 ---@field routine boolean its routine is in control
 ---@field lingers number seconds until its routine goes on, or 0
@@ -62,8 +63,9 @@ function Agent:order()
   }
   if order.type == "none" or order.type == "squad" then return order end
   local followed = info.agent ~= 0 and objects.from_c(self._world, info.agent)
-  order.x, order.y = info.x, info.y
-  order.place = defs.read_name(info.name) or followed or { info.x, info.y }
+  order.x, order.y, order.floor = info.x, info.y, defs.read_name(info.floor)
+  local is_flat = lib.throng_world_floor_count(self._world._handle) == 1
+  order.place = defs.read_name(info.name) or followed or { info.x, info.y, floor = not is_flat and order.floor or nil }
   return order
 end
 

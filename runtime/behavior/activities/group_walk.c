@@ -9,6 +9,7 @@
 #include "behavior/activities/seats.h"
 #include "behavior/activities/visit.h"
 #include "crowd/defs/model.h"
+#include "crowd/floors/across_seams.h"
 #include "crowd/store/agent_traits.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
@@ -203,6 +204,19 @@ static bool is_nearer_to_target(const WalkingGroup *walking, int32_t slot)
            vec_distance(region_nearest(target->region, leader_at), leader_at);
 }
 
+/* By its own way. False if the leader's target is none that it can share. */
+static bool make_for_target(const WalkingGroup *walking, Activity *member)
+{
+    const Target *target = walking->leader_agent->order.target;
+    /* Beside a point, which is the leader's alone. */
+    if (target && target->place.type == PLACE_POINT)
+        lead_to(walking->activities, member, vec_along(target->place.point, vec(-1, 0), ON_THE_SPOT));
+    else if (!share_order(walking, member->slot)) return false;
+    member->group.stage = GROUP_WALKING;
+    member->led = true;
+    return true;
+}
+
 /* A narrow place has no room for a shape, and its turns go by each one's own way, so all make for the leader's target.
  */
 static bool file_through(const WalkingGroup *walking, Activity *member)
@@ -212,16 +226,41 @@ static bool file_through(const WalkingGroup *walking, Activity *member)
     if (!target || !(leader->ticket || walking->crowd->agents[member->slot].ticket) ||
         would_part_ways(walking, member->slot))
         return false;
-    /* Beside a point, which is the leader's alone. */
-    const Vec2 beside = vec_along(target->place.point, vec(-1, 0), ON_THE_SPOT);
-    if (target->place.type == PLACE_POINT) lead_to(walking->activities, member, beside);
-    else if (!share_order(walking, member->slot)) return false;
-    member->group.stage = GROUP_WALKING;
-    member->led = true;
+    if (!make_for_target(walking, member)) return false;
     const Vec2 to_leader = vec_sub(walking->motion.position, crowd_position(walking->crowd, member->slot));
     const bool behind = vec_dot(to_leader, walking->leader->group.heading) > 0;
     set_speed(walking->crowd, member, walking->speed * (behind ? CATCHING_UP : 1));
     return true;
+}
+
+static bool is_parted_by_link(const WalkingGroup *walking, int32_t slot)
+{
+    const Crowd *crowd = walking->crowd;
+    return crowd->floors &&
+           (walking->leader_agent->ride_control || crowd->agents[slot].ride_control ||
+            !floors_on_one_surface(crowd->floors, walking->motion.position, crowd_position(crowd, slot)));
+}
+
+/* Each crosses a seam, and queues for a link, by its own way. Whoever is through first waits for those who still queue
+ * or ride, once it is clear of the link. Returns how far the member lags. */
+static float cross_apart(const WalkingGroup *walking, Activity *member)
+{
+    Crowd *crowd = walking->crowd;
+    const Floors *floors = crowd->floors;
+    const Vec2 leader_at = walking->motion.position;
+    const Vec2 at = crowd_position(crowd, member->slot);
+    const Vec2 to_leader = vec_sub(leader_at, floors_seen_from(floors, leader_at, at));
+    const float away = vec_length(to_leader);
+    const bool rides = crowd->agents[member->slot].ride_control;
+    const bool leader_rides = walking->leader_agent->ride_control;
+    const bool apart = !floors_on_one_surface(floors, leader_at, at);
+    if (!make_for_target(walking, member) && !rides && !leader_rides) lead_to(walking->activities, member, leader_at);
+    member->group.stage = GROUP_WALKING;
+    member->group.lost = 0;
+    const bool behind = vec_dot(to_leader, walking->leader->group.heading) > 0;
+    const bool waits = leader_rides && !rides && apart && away > FAR_BEHIND;
+    set_speed(crowd, member, waits ? 0 : walking->speed * (behind && !leader_rides ? CATCHING_UP : 1));
+    return leader_rides || !apart || !behind || away > OUT_OF_REACH ? 0 : away - (rides ? 0 : LAGGING);
 }
 
 /* Beside the leader if there is room, else behind, else by any way that leads there. Returns whether it waits ahead. */
@@ -270,7 +309,7 @@ static bool is_together_in_background(const WalkingGroup *walking)
     for (int32_t i = 0; i < walking->count; i++) {
         const int32_t slot = walking->slots[i];
         if (crowd_in_columns(crowd, slot) || crowd_is_flying(crowd, slot) || crowd->agents[slot].order.at_gate ||
-            !is_only_walking(activity_of(walking->activities, slot)) ||
+            crowd->agents[slot].ride_control || !is_only_walking(activity_of(walking->activities, slot)) ||
             vec_distance(crowd_position(crowd, slot), walking->motion.position) > BY_THE_FIELD)
             return false;
     }
@@ -346,6 +385,10 @@ static void walk(WalkingGroup *walking)
     for (int32_t i = 0, in_file = 0; i < walking->count; i++) {
         Activity *member = activity_of(walking->activities, walking->slots[i]);
         if (member == walking->leader) continue;
+        if (is_parted_by_link(walking, member->slot)) {
+            lag = max_float(lag, cross_apart(walking, member));
+            continue;
+        }
         if (file_through(walking, member)) {
             const float away = vec_distance(walking->motion.position, crowd_position(crowd, member->slot));
             if (!walking->leader_agent->ticket && away < OUT_OF_REACH && !is_nearer_to_target(walking, member->slot))

@@ -109,10 +109,12 @@ float safe_distance(const Crowd *crowd, int32_t slot, const Incident *incident)
 
 bool incident_shows_at(const Crowd *crowd, const Incident *incident, Vec2 position)
 {
+    const Floors *floors = crowd->floors;
+    if (incident->scare && floors_way_length(floors, position, incident->at) < HEARD * incident->radius) return true;
     /* The incident itself may be on a stage, or in a wall. */
-    const Vec2 edge = vec_add(incident->at, vec_limit(vec_sub(position, incident->at), incident->ring));
-    return (incident->scare && vec_distance(position, incident->at) < HEARD * incident->radius) ||
-           level_is_visible(crowd->level, position, edge);
+    const Vec2 outward = vec_sub(floors_seen_from(floors, incident->at, position), incident->at);
+    const Vec2 edge = vec_add(incident->at, vec_limit(outward, incident->ring));
+    return crowd_can_see(crowd, position, floors_on_one_surface(floors, edge, incident->at) ? edge : incident->at);
 }
 
 /* Of two scares that stand still the newer counts, or those between them would run to and fro. */
@@ -200,7 +202,10 @@ static bool notice(void *context, int32_t slot, Vec2 position)
     IncidentVisit *visit = context;
     Activities *activities = visit->activities;
     const Incident *incident = visit->incident;
-    if (vec_distance(position, incident->at) > visit->reach || !can_notice(activities, slot, incident) ||
+    const Floors *floors = activities->crowd->floors;
+    /* Onlookers would block the stairs. */
+    if (!incident->scare && !floors_on_one_surface(floors, position, incident->at)) return true;
+    if (floors_way_length(floors, position, incident->at) > visit->reach || !can_notice(activities, slot, incident) ||
         (!incident->scare && !is_drawn(activities, slot, incident)) ||
         !incident_shows_at(activities->crowd, incident, position))
         return true;
@@ -219,7 +224,7 @@ static void let_notice(Activities *activities, const Incident *incident)
     for (int32_t ring = incident->capacity ? 1 : RINGS; ring <= RINGS && (!incident->capacity || visit.room > 0);
          ring++) {
         visit.reach = incident->radius * (float)ring / RINGS;
-        crowd_visit(activities->crowd, box_around(incident->at, visit.reach), notice, &visit);
+        crowd_visit_around(activities->crowd, incident->at, visit.reach, notice, &visit);
     }
 }
 
@@ -234,15 +239,16 @@ static bool catch_fright(void *context, int32_t slot, Vec2 position)
     const Carrier *carrier = context;
     const Incident *incident = carrier->incident;
     const Crowd *crowd = carrier->activities->crowd;
-    if (vec_distance(position, carrier->at) > incident->contagion || !can_notice(carrier->activities, slot, incident) ||
-        !level_is_visible(crowd->level, position, carrier->at))
+    if (floors_way_length(crowd->floors, position, carrier->at) > incident->contagion ||
+        !can_notice(carrier->activities, slot, incident) || !crowd_can_see(crowd, position, carrier->at))
         return true;
     Reaction *reaction = take_notice(carrier->activities, slot, incident, CATCHING_SECONDS);
     if (!reaction) return false;
     /* Round a corner, all that it knows is where the other has come from. */
     reaction->secondhand = true;
-    reaction->danger = level_is_visible(crowd->level, position, carrier->danger) ? carrier->danger : carrier->at;
-    reaction->far = vec_distance(position, reaction->danger) + BOLTING * (1 + own_share(crowd, slot, incident->serial));
+    reaction->danger = crowd_can_see(crowd, position, carrier->danger) ? carrier->danger : carrier->at;
+    reaction->far = floors_distance(crowd->floors, position, reaction->danger) +
+                    BOLTING * (1 + own_share(crowd, slot, incident->serial));
     if (vec_distance(reaction->danger, incident->at) == 0)
         reaction->far = max_float(reaction->far, safe_distance(crowd, slot, incident));
     return true;
@@ -262,7 +268,7 @@ static void spread(Activities *activities, const Incident *incident)
             (reaction->secondhand && reaction->stage == REACTION_MOVING && !tick_has_come(crowd, reaction->until)))
             continue;
         Carrier carrier = {activities, incident, crowd_position(crowd, activity->slot), reaction->danger};
-        crowd_visit(crowd, box_around(carrier.at, incident->contagion), catch_fright, &carrier);
+        crowd_visit_around(crowd, carrier.at, incident->contagion, catch_fright, &carrier);
     }
 }
 

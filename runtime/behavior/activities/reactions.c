@@ -25,6 +25,17 @@ static const float WORTH_A_WAY = 2;   /* m, at least, that an escape must gain *
 static const ThrongRange CALMING_SECONDS = {1, 6};
 static const double HOMING_SECONDS = 120;
 
+/* As the agent has it, who may have run onto another surface. */
+static Vec2 seen_by(const Crowd *crowd, const Activity *activity, Vec2 point)
+{
+    return crowd->floors ? floors_seen_from(crowd->floors, crowd_position(crowd, activity->slot), point) : point;
+}
+
+static float distance_to(const Crowd *crowd, const Activity *activity, Vec2 point)
+{
+    return floors_distance(crowd->floors, crowd_position(crowd, activity->slot), point);
+}
+
 /* It keeps its order, but loses its place in any queue. */
 static void break_off(Activities *activities, Activity *activity)
 {
@@ -57,7 +68,7 @@ static void stand_and_watch(Crowd *crowd, Activity *activity)
 {
     if (order_is_walking(&crowd->agents[activity->slot].order)) lead_pause(crowd, activity);
     lead_set_pace(crowd, activity, 1);
-    lead_look_at(crowd, activity, activity->reaction.danger);
+    lead_look_at(crowd, activity, seen_by(crowd, activity, activity->reaction.danger));
 }
 
 static float safety(const void *context, const DirectionOption *way)
@@ -89,7 +100,7 @@ static bool start_escape(Activities *activities, Activity *activity)
 {
     const Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
-    const float distance = vec_distance(crowd_position(crowd, activity->slot), reaction->danger);
+    const float distance = distance_to(crowd, activity, reaction->danger);
     while (reaction->far > distance + WORTH_A_WAY) {
         Region *ring =
             escape_ring(crowd, reaction->danger, reaction->far, agent_radius(&crowd->agents[activity->slot]));
@@ -108,7 +119,8 @@ static bool is_dead_end(const Crowd *crowd, const Activity *activity, Vec2 at, V
 {
     const Vec2 beyond = vec_along(at, vec_unit(vec_sub(end, at)), DIRECTION_REACH);
     const float clear = level_sweep(crowd->level, at, beyond, agent_radius(&crowd->agents[activity->slot]));
-    return clear < 1 && vec_distance(vec_lerp(at, beyond, clear), activity->reaction.danger) < activity->reaction.far;
+    return clear < 1 && floors_distance(crowd->floors, vec_lerp(at, beyond, clear), activity->reaction.danger) <
+                            activity->reaction.far;
 }
 
 static void flee(Activities *activities, Activity *activity, const Incident *incident)
@@ -117,17 +129,17 @@ static void flee(Activities *activities, Activity *activity, const Incident *inc
     Reaction *reaction = &activity->reaction;
     const Vec2 at = crowd_position(crowd, activity->slot);
     const bool gives_up = !incident && reaction->has_moved && activity->stopped;
-    const bool safe = gives_up || vec_distance(at, reaction->danger) >= reaction->far;
+    const bool safe = gives_up || distance_to(crowd, activity, reaction->danger) >= reaction->far;
     const Agent *agent = &crowd->agents[activity->slot];
     if (!safe && order_is_approaching(&agent->order) && !activity->stopped && vec_distance(at, agent->order.spot) > 2)
         return;
-    const Vec2 danger = reaction->danger;
+    const Vec2 danger = seen_by(crowd, activity, reaction->danger);
     const DirectionScorer scorer = {vec_sub(at, danger), NULL, safety, &danger};
     Vec2 end;
     const bool gains = !safe && direction_choose(crowd, activity->slot, &scorer, &end) &&
                        vec_distance(end, danger) > vec_distance(at, danger) + 0.5F;
     /* A way is shared by all who flee one place, and would soon be out of date for a danger that moves. */
-    const bool knows_where = !reaction->secondhand || (incident && vec_distance(danger, incident->at) == 0);
+    const bool knows_where = !reaction->secondhand || (incident && vec_distance(reaction->danger, incident->at) == 0);
     const bool is_chased = incident && incident->has_moved;
     if (!safe && knows_where && !reaction->cornered &&
         (!gains || (!is_chased && is_dead_end(crowd, activity, at, end))) && start_escape(activities, activity))
@@ -170,7 +182,7 @@ static void escape(Activities *activities, Activity *activity, const Incident *i
     Crowd *crowd = activities->crowd;
     Reaction *reaction = &activity->reaction;
     const Order *order = &crowd->agents[activity->slot].order;
-    const float distance = vec_distance(crowd_position(crowd, activity->slot), reaction->danger);
+    const float distance = distance_to(crowd, activity, reaction->danger);
     const bool moved = incident && vec_distance(incident->at, reaction->danger) > 0.25F * incident->radius;
     const bool no_way = activity->unreachable || !order->target || (activity->stopped && distance < reaction->far);
     const bool held = order->progress.held_ticks >= HELD_NOTICED;
@@ -194,7 +206,7 @@ static void keep_up_with_scare(Crowd *crowd, Activity *activity, const Incident 
 {
     Reaction *reaction = &activity->reaction;
     const Vec2 at = crowd_position(crowd, activity->slot);
-    const float distance = vec_distance(at, incident->at);
+    const float distance = distance_to(crowd, activity, incident->at);
     const float safe = safe_distance(crowd, activity->slot, incident);
     if (reaction->stage == REACTION_WATCHING && distance > max_float(safe, reaction->far) + GONE_BY)
         lose_interest(reaction);
@@ -206,7 +218,8 @@ static void keep_up_with_scare(Crowd *crowd, Activity *activity, const Incident 
     reaction->far = safe;
     if (threatens) reaction_set_stage(crowd, activity, REACTION_MOVING);
     /* The leg that it is on may lead toward the danger now. */
-    activity->stopped |= threatens && vec_dot(crowd_velocity(crowd, activity->slot), vec_sub(at, incident->at)) <= 0;
+    activity->stopped |= threatens && vec_dot(crowd_velocity(crowd, activity->slot),
+                                              vec_sub(at, seen_by(crowd, activity, incident->at))) <= 0;
 }
 
 static void keep_up_with_spectacle(Crowd *crowd, Activity *activity, const Incident *incident)
@@ -214,7 +227,8 @@ static void keep_up_with_spectacle(Crowd *crowd, Activity *activity, const Incid
     Reaction *reaction = &activity->reaction;
     const Vec2 at = crowd_position(crowd, activity->slot);
     if (vec_distance(reaction->danger, incident->at) < MOVED) return;
-    if (vec_distance(at, incident->at) > LOST * incident->radius || !incident_shows_at(crowd, incident, at)) {
+    if (!floors_on_one_surface(crowd->floors, at, incident->at) ||
+        vec_distance(at, incident->at) > LOST * incident->radius || !incident_shows_at(crowd, incident, at)) {
         lose_interest(reaction);
         return;
     }
@@ -305,7 +319,8 @@ static void watch(Crowd *crowd, Activity *activity, const Incident *incident)
     Reaction *reaction = &activity->reaction;
     if (reaction->scared || activity->stopped) stand_and_watch(crowd, activity);
     /* `danger` follows a spectacle only by whole steps. */
-    if (incident && !reaction->scared && activity->stopped) lead_look_at(crowd, activity, incident->at);
+    if (incident && !reaction->scared && activity->stopped)
+        lead_look_at(crowd, activity, seen_by(crowd, activity, incident->at));
     if (incident && (reaction->scared || !tick_has_come(crowd, reaction->until))) return;
     reaction_set_stage(crowd, activity, REACTION_CALMING);
     reaction->until = tick_after(crowd, incident ? 0 : draw_from_range(crowd, activity->slot, CALMING_SECONDS));
@@ -336,7 +351,8 @@ bool reaction_step(Activities *activities, Activity *activity)
         if (reaction->exits && any_is_open(crowd->things, reaction->exits))
             run_to(activities, activity, &(Place){PLACE_EXITS, .exits = reaction->exits}, REACTION_LEAVING);
         else if (reaction->scared) flee(activities, activity, incident);
-        else if (incident) gather(activities, activity, incident);
+        else if (incident && floors_on_one_surface(crowd->floors, crowd_position(crowd, activity->slot), incident->at))
+            gather(activities, activity, incident);
         else reaction_set_stage(crowd, activity, REACTION_WATCHING);
         break;
     case REACTION_WATCHING: watch(crowd, activity, incident); break;

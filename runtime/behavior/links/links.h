@@ -2,7 +2,7 @@
 #ifndef THRONG_LINKS_LINKS_H
 #define THRONG_LINKS_LINKS_H
 
-#include "motion/orders/orders.h"
+#include "behavior/squads/squad.h"
 
 /* Someone in the columns who is by a seam, and how far off its other side lies. */
 typedef struct SeamNeighbor {
@@ -14,6 +14,7 @@ typedef struct SeamNeighbor {
 typedef struct Links {
     Crowd *crowd;
     Orders *orders;
+    const Squads *squads;
     Level *level;
     ARRAY(SeamNeighbor) by_seams;
     ARRAY(const Thing *) areas; /* those that have an effect */

@@ -59,12 +59,11 @@ static int32_t wanted_stop(const Links *links, const Link *link, int32_t from, i
 {
     const Vec2 at = crowd_position(links->crowd, slot);
     Vec2 ends[2];
-    if (!order_crossing_ahead(links->orders, slot, 2 * vec_distance(at, link->stops[from].at) + NOTICE, ends) ||
-        stop_near(link, ends[0]) != from)
-        return -1;
-    if (link_is_flight(link))
-        return surface_link(links->crowd->floors, floors_surface_at(links->crowd->floors, ends[1])) == link ? 1 - from
-                                                                                                            : -1;
+    const float reach = 2 * vec_distance(at, link->stops[from].at) + NOTICE;
+    const bool crosses = agent_squad(&links->crowd->agents[slot])
+                             ? squads_crossing_ahead(links->squads, slot, reach, ends)
+                             : order_crossing_ahead(links->orders, slot, reach, ends);
+    if (!crosses || stop_near(link, ends[0]) != from) return -1;
     const int32_t to = stop_near(link, ends[1]);
     return to == from ? -1 : to;
 }

@@ -286,6 +286,7 @@ void squad_go(Squads *squads, Squad *squad, const Place *place, const SquadFacin
     order->within = within;
     order->tries = 0;
     order->needs_way = true;
+    order->rallying = false;
     squad->order_count++;
     squad->target->place.name = place->name;
     squad->status = THRONG_AGENT_MOVING;
@@ -325,6 +326,17 @@ void squads_tick(Squads *squads)
         else if (leader) squad_escort(squads, squad, leader);
         else squad_follow_order(squads, squad);
     }
+}
+
+bool squads_crossing_ahead(const Squads *squads, int32_t slot, float reach, Vec2 out_ends[2])
+{
+    const Crowd *crowd = squads->crowd;
+    const Squad *squad = squads_find(squads, agent_squad(&crowd->agents[slot]));
+    const SquadMember *member = squad ? squad_member(crowd, squad, crowd_id(crowd, slot)) : NULL;
+    const Routes *routes = squads->orders->routes;
+    return member && member->detour.route >= 0 && routes_state(routes, member->detour.route) == ROUTE_FOUND &&
+           routes_crossing_ahead(routes, member->detour.route, member->detour.cursor, crowd_position(crowd, slot),
+                                 reach, out_ends);
 }
 
 int32_t squad_member_count(const Crowd *crowd, const Squad *squad)

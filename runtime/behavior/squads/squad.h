@@ -15,6 +15,8 @@ Squad *squads_find(const Squads *squads, ThrongSquadId id);
 Squad *squads_from(const Squads *squads, ThrongSquadId id);
 /* A LedHeading, whose context is the Squads. */
 Vec2 squads_heading_at(const void *context, int32_t slot, Vec2 point, RouteCursor *cursor);
+/* As order_crossing_ahead, for a member. */
+bool squads_crossing_ahead(const Squads *squads, int32_t slot, float reach, Vec2 out_ends[2]);
 
 /* Makes an empty one, with room for that many members. NULL when memory runs out. */
 Squad *squad_create(Squads *squads, Formation *formation, int32_t members);

@@ -50,10 +50,22 @@ static void lay_trail(Squads *squads, Squad *squad, Vec2 at)
     squad->anchor = at;
 }
 
+/* Where it is or, while it takes a lift or a link from point to point, where that lets it out. */
+static Vec2 place_of_leader(const Crowd *crowd, const SquadMember *leader)
+{
+    const Floors *floors = crowd->floors;
+    for (int32_t i = 0; floors && member_agent(crowd, leader)->ride_control && i < floors->links.count; i++) {
+        const Link *link = &floors->links.items[i];
+        for (int32_t k = 0; k < link->car.riders.count; k++)
+            if (link->car.riders.items[k].agent == leader->id) return link->stops[link->car.riders.items[k].to].at;
+    }
+    return member_position(crowd, leader);
+}
+
 void squad_escort(Squads *squads, Squad *squad, SquadMember *leader)
 {
     Crowd *crowd = squads->crowd;
-    const Vec2 at = member_position(crowd, leader);
+    const Vec2 at = place_of_leader(crowd, leader);
     const Vec2 moved = vec_sub(at, squad->anchor);
     const float distance = vec_length(moved);
     if (squad->order.place.type != PLACE_NONE) { /* another order has taken the leader from the squad's */

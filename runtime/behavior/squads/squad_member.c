@@ -138,14 +138,34 @@ static void count_headway(Crowd *crowd, SquadMember *member, Vec2 velocity, Vec2
     }
 }
 
+/* On another surface, or in the queue for a link, its route is all that it has. That may be slow, and the squad gives
+ * up only on one who cannot come at all. */
+static void travel(Orders *orders, SquadMember *member, Vec2 at, bool check)
+{
+    Agent *agent = member_agent(orders->crowd, member);
+    member->hidden = true;
+    if (agent->ride_control < CONTROL_STANDS) go_round(orders, member, at, check, &agent->order.led.velocity);
+    if (waits_at_gate(orders, member, at))
+        agent->order.led.velocity = vec_scale(vec_unit(agent->order.led.velocity), GAZE_SPEED);
+    member->milling = 0;
+    const bool cannot =
+        member->cut_off || agent_speed(agent) == 0 || crowd_is_flying(orders->crowd, member_slot(member));
+    member->stuck = cannot ? STUCK_GIVEN_UP : 0;
+}
+
 void member_walk(Orders *orders, const Squad *squad, SquadMember *member, Vec2 drift, Vec2 heading)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = member_agent(crowd, member);
     const Vec2 at = member_position(crowd, member);
     const Vec2 velocity = crowd_velocity(crowd, member_slot(member));
-    const float distance = vec_distance(at, member->slot_position);
     const bool check = (squad->steps + member_slot(member)) % STEPS_BETWEEN_CHECKS == 0;
+    if (crowd->floors) member->slot_position = floors_carry_over(crowd->floors, at, member->slot_position);
+    if (crowd->floors && (agent->ride_control || !floors_on_one_surface(crowd->floors, at, member->slot_position))) {
+        travel(orders, member, at, check);
+        return;
+    }
+    const float distance = vec_distance(at, member->slot_position);
     if (distance < 2 * agent_radius(agent)) member->hidden = false;
     else if (check) member->hidden = !sees_slot_position(crowd, member, at);
 

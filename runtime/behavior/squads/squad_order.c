@@ -12,6 +12,7 @@ static const float EASING = 0.3F;          /* share of the gap to the wanted pac
 static const float BRAKING = 1.5F;         /* m/s per metre left */
 static const float SMOOTHING_SPEED = 2.5F; /* m/s: a route is followed as if this fast, which rounds its bends */
 static const float FOLLOWING_GAP = 0.5F;   /* m between the front rank and someone whom it follows */
+static const float BREAKS_RANKS = 1.5F;    /* m between the front rank and the end of a track that meets a crossing */
 
 enum {
     REGION_TRIES = 8,     /* points of a region that must all fail before it is unreachable */
@@ -117,7 +118,7 @@ static void extend_track(const Orders *orders, Squad *squad)
                                     : track->samples.items[track->samples.count - 1].heading;
             track_run_on(track, &walker, onward, squad->end + max_float(squad->outline.high.x, 0));
         } else if (guidance.lost || gate_at_track_end(orders, squad) != NO_GATE ||
-                   !track_step(track, &walker, guidance.direction)) {
+                   squad_track_meets_crossing(orders, squad) || !track_step(track, &walker, guidance.direction)) {
             break;
         }
     }
@@ -278,6 +279,8 @@ static void keep_way(Squads *squads, Squad *squad)
         squad_drop_order(squads->orders, squad);
         return;
     }
+    if (order->rallying && !squad_has_rallied(crowd, squad)) return;
+    order->rallying = false;
     if (order->awaits_route) take_route_answer(squads, squad);
     if (order->awaits_route) return;
     if (!order->needs_way && (place_has_moved(crowd, squad) ||
@@ -312,6 +315,11 @@ static void march_on(Squads *squads, Squad *squad, bool waiting)
         squad_trim_track(squads, squad);
         extend_track(squads->orders, squad);
     }
+    if (!waiting && track_length(track) - squad->along < max_float(squad->outline.high.x, 0) + BREAKS_RANKS &&
+        squad_track_meets_crossing(squads->orders, squad)) {
+        squad_break_ranks(squads, squad, stand_off(squads->crowd, squad));
+        return;
+    }
     const int32_t gate = gate_at_track_end(squads->orders, squad);
     const float end = gate == NO_GATE ? squad->end : track_length(track) - max_float(squad->outline.high.x, 0);
     const float stop = min_float(end, track_length(track));
@@ -344,7 +352,10 @@ void squad_follow_order(Squads *squads, Squad *squad)
     if (squad->marching && order->place.type == PLACE_NONE) squad_halt(squads, squad, squad->heading);
     if (squad->marching) march_on(squads, squad, awaited && order->awaits_route);
     if (squad->marching || !squad_stand_in_formation(squads, squad)) return;
-    if (squad->status != THRONG_AGENT_MOVING) return;
+    if (squad->status != THRONG_AGENT_MOVING || order->needs_way) {
+        order->rallying = false;
+        return;
+    }
     squad->status = order->place.type == PLACE_NONE ? THRONG_AGENT_IDLE : THRONG_AGENT_ARRIVED;
     if (squad->status == THRONG_AGENT_ARRIVED) report(squads->crowd, squad, THRONG_EVENT_ARRIVED);
 }

@@ -4,6 +4,7 @@
 
 #include "behavior/squads/squad_state.h"
 #include "crowd/defs/model.h"
+#include "crowd/floors/across_seams.h"
 
 #define SQUAD_STEP (STEER_TICKS * TICK_SECONDS)
 /* Times its own speed, for a member who is behind; under SHOVE_LIMIT. */
@@ -74,6 +75,12 @@ float squad_horizon(const Squad *squad);
 void squad_trim_track(Squads *squads, Squad *squad);
 /* Moves the slot positions, and returns the share of its pace that the anchor may take without losing anyone. */
 float squad_march(Squads *squads, Squad *squad);
+
+/* squad_rally.c: going from one surface to another. */
+bool squad_track_meets_crossing(const Orders *orders, const Squad *squad);
+/* When it does. The anchor stays that far short of the way's end. */
+void squad_break_ranks(Squads *squads, Squad *squad, float short_by);
+bool squad_has_rallied(const Crowd *crowd, const Squad *squad);
 
 /* squad_order.c and squad_escort.c: one step of a squad that goes by its own order, or with a free leader. */
 void squad_follow_order(Squads *squads, Squad *squad);

@@ -240,7 +240,7 @@ static bool stand_in_slot(Orders *orders, const Squad *squad, SquadMember *membe
     }
     const bool failed =
         (!in_position && is_left_behind(crowd, squad, member)) || squad->status == THRONG_AGENT_UNREACHABLE;
-    const OrderPhase phase = failed ? PHASE_FAILED : PHASE_HOLDING;
+    const OrderPhase phase = failed ? PHASE_FAILED : squad->order.rallying ? PHASE_WAITING : PHASE_HOLDING;
     if (agent->order.phase != phase) member_stand(orders, member, phase, gaze_direction(squad, member));
     return in_position || !walking; /* it may try again on the next step */
 }
@@ -249,8 +249,8 @@ bool squad_stand_in_formation(Squads *squads, Squad *squad)
 {
     if (squad->steps % STEPS_BETWEEN_CHECKS == 0 && squad->version != routes_version(squads->orders->routes))
         follow_level(squads, squad);
-    const bool setting_off =
-        squad->status == THRONG_AGENT_MOVING && (squad->order.needs_way || squad->order.awaits_route);
+    const bool setting_off = squad->status == THRONG_AGENT_MOVING && !squad->order.rallying &&
+                             (squad->order.needs_way || squad->order.awaits_route);
     bool at_rest = true;
     EACH_MEMBER(member, squad)
         if (member_is_led(squads->crowd, squad, member))

@@ -72,6 +72,7 @@ static const Saved SQUAD[] = {
     SAVED_IN(Squad, order.extension, 0, EXTEND_BY_ROUTE),
     SAVED(Squad, order.needs_way),
     SAVED(Squad, order.awaits_route),
+    SAVED(Squad, order.rallying),
     SAVED(Squad, order_count),
     SAVED_IN(Squad, status, 0, THRONG_AGENT_UNREACHABLE),
     SAVED_IN(Squad, shape, 0, THRONG_SQUAD_FILE),

@@ -185,15 +185,31 @@ static void pivot(Squad *squad, Vec2 heading, Vec2 point, Vec2 offset)
     squad->anchor = squad_point(squad, vec_scale(offset, -1));
 }
 
+/* Of those on one surface, which is that of the majority if there is one: Boyer and Moore's vote. */
+static Vec2 middle_of_most(const Crowd *crowd, const Squad *squad)
+{
+    Vec2 chosen = vec(0, 0);
+    int32_t lead = 0;
+    EACH_MEMBER(member, squad) {
+        if (lead == 0) chosen = member_position(crowd, member);
+        lead += floors_on_one_surface(crowd->floors, chosen, member_position(crowd, member)) ? 1 : -1;
+    }
+    int32_t count = 0;
+    EACH_MEMBER(member, squad) count += floors_on_one_surface(crowd->floors, chosen, member_position(crowd, member));
+    Vec2 middle = vec(0, 0);
+    EACH_MEMBER(member, squad)
+        if (floors_on_one_surface(crowd->floors, chosen, member_position(crowd, member)))
+            middle = vec_along(middle, member_position(crowd, member), 1.0F / (float)count);
+    return middle;
+}
+
 void squad_center(Squads *squads, Squad *squad, Vec2 heading)
 {
     const Crowd *crowd = squads->crowd;
     const FormationLayout layout = lay_out(squads, squad);
     const bool on_leader = layout.lead != NO_FORMATION_SLOT && squad_member(crowd, squad, squad->leader);
     const Vec2 offset = on_leader ? layout.slots[layout.lead].at : centre_of(&layout);
-    Vec2 point = vec(0, 0);
-    EACH_MEMBER(member, squad) point = vec_along(point, member_position(crowd, member), 1.0F / squad->members.count);
-    if (on_leader) point = crowd_position(crowd, id_slot(squad->leader));
+    const Vec2 point = on_leader ? crowd_position(crowd, id_slot(squad->leader)) : middle_of_most(crowd, squad);
 
     float least = INFINITY;
     for (int32_t i = 0, tries = vec_dot(heading, heading) == 0 ? HEADINGS_TRIED : 0; i < tries; i++) {

@@ -53,6 +53,7 @@ typedef struct SquadOrder {
     int32_t tries;    /* points of a region that could not be reached */
     TrackExtension extension;
     bool needs_way, awaits_route;
+    bool rallying; /* beyond a seam or a link; the way is sought once they have gathered there */
 } SquadOrder;
 
 /* Where all of the members may walk. It is scratch, which squad_track_walker fills. */

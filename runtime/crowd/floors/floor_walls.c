@@ -102,7 +102,9 @@ ThrongStatus floors_make_walls(Floors *floors, Error *error)
         Surface *surface = floors_surface(floors, i);
         TRY(make_walls(floors, i, error));
         ShapeList list = shape_list(floors, surface->slot.shift);
-        const Quad edge = quad_of_box(i == GROUND_FLOOR ? floors->bounds : surface->bounds);
+        const Quad edge = quad_of_box(i == GROUND_FLOOR         ? floors->bounds
+                                      : surface_link(floors, i) ? surface->bounds
+                                                                : box_common(surface->bounds, floors->bounds));
         add_outline(&list, &edge);
         TRY(shape_list_finish(&list, error, &surface->walls[WALL_EDGE]));
     }

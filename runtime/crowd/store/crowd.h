@@ -155,9 +155,19 @@ static inline Vec2 crowd_position(const Crowd *crowd, int32_t slot)
     return segment_position(&crowd->background, segment_at(&crowd->background, entry), crowd->tick);
 }
 
+/* Of an agent at that position. One who flies crosses no seam. */
+static inline Location crowd_location_at(const Crowd *crowd, int32_t slot, Vec2 position)
+{
+    const Floors *floors = crowd->floors;
+    if (!floors || !entry_is_flyer(crowd->entries[slot])) return floors_locate(floors, position);
+    const int32_t surface = floors_surface_at(floors, position);
+    const Vec2 real = floors_real_position(floors, position);
+    return (Location){surface, real, surface_height(floors, surface, real)};
+}
+
 static inline Location crowd_location(const Crowd *crowd, int32_t slot)
 {
-    return floors_locate(crowd->floors, crowd_position(crowd, slot));
+    return crowd_location_at(crowd, slot, crowd_position(crowd, slot));
 }
 
 static inline Vec2 crowd_velocity(const Crowd *crowd, int32_t slot)

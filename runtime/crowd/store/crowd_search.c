@@ -213,6 +213,33 @@ bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_p
     return region || slot || place->type == PLACE_POINT;
 }
 
+bool crowd_visit_around(const Crowd *crowd, Vec2 point, float reach, AgentVisitor *visit, void *context)
+{
+    const Floors *floors = crowd->floors;
+    const Box box = box_around(point, reach);
+    if (!floors) return crowd_visit(crowd, box, visit, context);
+    const Surface *own = floors_surface(floors, floors_surface_at(floors, point));
+    if (!crowd_visit(crowd, box_common(box, own->slot.box), visit, context)) return false;
+    for (int32_t i = own->first_seam; i < own->first_seam + own->seam_count; i++) {
+        const Seam *seams = floors->seams.items;
+        bool is_first = box_overlaps(seams[i].bounds, box);
+        for (int32_t k = own->first_seam; is_first && k < i; k++)
+            is_first = seams[k].other != seams[i].other || !box_overlaps(seams[k].bounds, box);
+        const Box beyond =
+            box_common(box_shifted(box, seams[i].shift), floors_surface(floors, seams[i].other)->slot.box);
+        if (is_first && !crowd_visit(crowd, beyond, visit, context)) return false;
+    }
+    return true;
+}
+
+bool crowd_can_see(const Crowd *crowd, Vec2 from, Vec2 to)
+{
+    if (floors_on_one_surface(crowd->floors, from, to)) return level_is_visible(crowd->level, from, to);
+    const SeamWay way = floors_seam_way(crowd->floors, from, to);
+    return way.seam && level_is_visible(crowd->level, from, way.over) &&
+           level_is_visible(crowd->level, vec_add(way.over, way.seam->shift), to);
+}
+
 bool crowd_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
 {
     const Agent *agent = &crowd->agents[slot];

@@ -2,12 +2,15 @@
 #ifndef THRONG_STORE_CROWD_SEARCH_H
 #define THRONG_STORE_CROWD_SEARCH_H
 
+#include "crowd/floors/across_seams.h"
 #include "crowd/store/crowd.h"
 
 /* Calls back for everyone on the ground whose centre is in the box, until one call returns false. Returns whether
  * none did. */
 typedef bool AgentVisitor(void *context, int32_t slot, Vec2 position);
 bool crowd_visit(const Crowd *crowd, Box box, AgentVisitor *visit, void *context);
+/* Likewise within `reach` of a point along either axis: on its surface, and on those that a seam so near leads to. */
+bool crowd_visit_around(const Crowd *crowd, Vec2 point, float reach, AgentVisitor *visit, void *context);
 /* Like crowd_visit, and in the air too. With `kinds`, which may be NULL, it is free to leave out those of other kinds.
  */
 bool crowd_visit_all(const Crowd *crowd, Box box, const NameList *kinds, AgentVisitor *visit, void *context);
@@ -32,6 +35,9 @@ float crowd_likely_reach(const Crowd *crowd, const NameList *kinds);
 
 /* Where a place is, seen from a point. False if it is gone. */
 bool crowd_locate(const Crowd *crowd, const Place *place, Vec2 from, Vec2 *out_point);
+
+/* As level_is_visible, and over one seam too. */
+bool crowd_can_see(const Crowd *crowd, Vec2 from, Vec2 to);
 
 /* In a straight line, clear of walls and of ground that is barred to it. */
 bool crowd_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to);

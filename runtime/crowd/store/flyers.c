@@ -58,6 +58,12 @@ void flyers_follow_level(Flyers *flyers, const Level *level)
 void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 {
     Flyers *flyers = &crowd->flyers;
+    const Floors *floors = crowd->floors;
+    if (floors && surface_link(floors, floors_surface_at(floors, to))) { /* it flies over floors alone */
+        const Location location = floors_locate(floors, to);
+        const Surface *floor = floors_surface(floors, location_floor(floors, location));
+        to = vec_add(box_clamp(floor->bounds, location.real), floor->slot.shift);
+    }
     flyers->poses[flyer_index(crowd, slot)].position = to;
     flyers_follow_level(flyers, crowd->level);
     clear_of_obstacles(flyers, flyer_index(crowd, slot));

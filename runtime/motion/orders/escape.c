@@ -12,26 +12,72 @@ static const float WIDEST_BERTH = 4;    /* up to so many m */
 static const float NARROW_DOOR = 3;     /* m: nobody dares to pass the danger in one */
 static const float PAST_DANGER = 1;     /* m that the way beside it must go on */
 
-enum { RING_DISCS = 64, TRIES_PER_DISC = 4, BERTHS = 3 };
+enum { RING_DISCS = 64, TRIES_PER_DISC = 4, BERTHS = 3, RING_FLOORS = 4 };
+
+typedef struct Ring {
+    const Crowd *crowd;
+    float radius, body;
+    ThrongShape discs[RING_FLOORS * RING_DISCS];
+    int32_t count;
+} Ring;
+
+/* Those within the box alone. */
+static void add_discs(Ring *ring, Vec2 center, float radius, Box box)
+{
+    const Crowd *crowd = ring->crowd;
+    for (int32_t i = 0; i < RING_DISCS * TRIES_PER_DISC; i++) {
+        const Vec2 at = vec_along(center, vec_from_angle((float)i * (2 * PI / (RING_DISCS * TRIES_PER_DISC))), radius);
+        if (!box_contains(box, at) || !level_fits(crowd->level, at, ring->body)) continue;
+        ring->discs[ring->count++] = (ThrongShape){THRONG_SHAPE_CIRCLE, .x = units_x_out(&crowd->units, at.x),
+                                                   .y = units_y_out(&crowd->units, at.y),
+                                                   .radius = units_length_out(&crowd->units, 0.03F * ring->radius)};
+        i += TRIES_PER_DISC - 1 - i % TRIES_PER_DISC;
+    }
+}
+
+/* On the danger's surface, and on the floors that seams within the ring lead to, at once or by a flight. The ring is
+ * smaller there by the difference in height, as floors_distance has it. */
+static void add_discs_on_floors(Ring *ring, Vec2 danger, Vec2 center)
+{
+    const Floors *floors = ring->crowd->floors;
+    const Location location = floors_locate(floors, danger);
+    int32_t surfaces[RING_FLOORS] = {floors_surface_at(floors, danger)};
+    int32_t count = 1;
+    const Surface *own = floors_surface(floors, surfaces[0]);
+    for (int32_t i = own->first_seam; i < own->first_seam + own->seam_count && count < RING_FLOORS; i++) {
+        const Seam *seam = &floors->seams.items[i];
+        const Link *flight = surface_link(floors, seam->other);
+        surfaces[count] = flight ? flight->stops[flight->stops[0].floor == surfaces[0]].floor : seam->other;
+        int32_t first = 0;
+        while (surfaces[first] != surfaces[count]) first++;
+        count += first == count && box_overlaps(seam->bounds, box_around(center, ring->radius));
+    }
+    for (int32_t i = 0; i < count; i++) {
+        const Surface *surface = floors_surface(floors, surfaces[i]);
+        const float rise = i == 0 ? 0 : fabsf(surface_height(floors, surfaces[i], location.real) - location.z);
+        const Box ground =
+            surfaces[i] == GROUND_FLOOR ? floors->bounds : box_shifted(surface->bounds, surface->slot.shift);
+        if (rise < ring->radius)
+            add_discs(ring, vec_add(center, vec_sub(surface->slot.shift, own->slot.shift)), ring->radius - floorf(rise),
+                      ground);
+    }
+}
 
 Region *escape_ring(const Crowd *crowd, Vec2 danger, float far, float radius)
 {
-    float ring = 1;
-    while (ring < far * (1 + LATTICE)) ring *= RING_GROWTH;
-    const float step = LATTICE * ring;
+    Ring ring;
+    ring.crowd = crowd;
+    ring.body = size_class_radius(radius);
+    ring.count = 0;
+    ring.radius = 1;
+    while (ring.radius < far * (1 + LATTICE)) ring.radius *= RING_GROWTH;
+    const float step = LATTICE * ring.radius;
     const Vec2 center = vec(floorf(danger.x / step + 0.5F) * step, floorf(danger.y / step + 0.5F) * step);
-    ThrongShape discs[RING_DISCS];
-    int32_t count = 0;
-    for (int32_t i = 0; i < RING_DISCS * TRIES_PER_DISC; i++) {
-        const Vec2 at = vec_along(center, vec_from_angle((float)i * (2 * PI / (RING_DISCS * TRIES_PER_DISC))), ring);
-        if (!level_fits(crowd->level, at, size_class_radius(radius))) continue;
-        discs[count++] = (ThrongShape){THRONG_SHAPE_CIRCLE, .x = units_x_out(&crowd->units, at.x),
-                                       .y = units_y_out(&crowd->units, at.y),
-                                       .radius = units_length_out(&crowd->units, 0.03F * ring)};
-        i += TRIES_PER_DISC - 1 - i % TRIES_PER_DISC;
-    }
+    if (crowd->floors) add_discs_on_floors(&ring, danger, center);
+    else add_discs(&ring, center, ring.radius, level_bounds(crowd->level));
     Region *region = NULL;
-    if (count == 0 || region_create(crowd->memory, &crowd->units, discs, count, &(Error){0}, &region) != THRONG_OK)
+    if (ring.count == 0 ||
+        region_create(crowd->memory, &crowd->units, ring.discs, ring.count, &(Error){0}, &region) != THRONG_OK)
         return NULL;
     return region;
 }

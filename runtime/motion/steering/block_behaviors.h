@@ -142,7 +142,7 @@ WIDE_INLINE void block_add_behavior(BlockOutputs *block, const Behavior *behavio
     WideInt nearest = wide_int(0);
     if (behavior->type == THRONG_BEHAVIOR_AVOID_OBSTACLES) {
         asking = lanes_near_walls(block, behavior, lanes);
-    } else if (behavior_takes_nearest(behavior)) {
+    } else if (behavior_takes_nearest(behavior) && !block->pass->crowd->floors) { /* or lanes may be on several */
         nearest = block_find_nearest(block, behavior, lanes);
         asking &= ~wide_bits(wide_is_zero(nearest));
     }

@@ -1,7 +1,9 @@
 #include "motion/steering/flight.h"
 
 #include "crowd/defs/model.h"
+#include "crowd/floors/across_seams.h"
 #include "crowd/store/flyers.h"
+#include "level/shapes/region_pieces.h"
 #include "motion/following/path_walking.h"
 #include "motion/steering/flight_detour.h"
 #include "motion/steering/mix.h"
@@ -33,6 +35,30 @@ static Decision find_a_way(const Airspace *air, Flyer *flyer, const FlightPose *
     return decision;
 }
 
+/* Of its parts on the flyer's floor, or else of all: exits may lie on several. */
+static Vec2 nearest_on_floor(const Floors *floors, const Region *region, Vec2 at)
+{
+    Vec2 nearest = region_nearest(region, at);
+    if (floors_on_one_surface(floors, at, nearest)) return nearest;
+    int32_t count;
+    const Piece *pieces = region_pieces(region, &count);
+    float least = INFINITY;
+    for (int32_t i = 0; i < count; i++) {
+        const Vec2 point = piece_nearest(&pieces[i], at);
+        if (vec_distance(point, at) >= least || !floors_on_one_surface(floors, at, point)) continue;
+        least = vec_distance(point, at);
+        nearest = point;
+    }
+    return nearest;
+}
+
+/* It keeps to the floor that it is over, and circles where it is. */
+static Decision give_up_on_floor(const FlightPose *pose, const Flyer *flyer, const Order *order)
+{
+    return (Decision){.preferred = vec_scale(vec_right(pose->facing), flyer->min_speed),
+                      .result = order_is_walking(order) ? RESULT_UNREACHABLE : RESULT_NONE};
+}
+
 /* It cannot stop, so it goes on making for its target once it has arrived, and circles there. */
 static Decision decide_flying(const Crowd *crowd, const Airspace *air, Flyer *flyer, const FlightPose *pose,
                               Agent *agent)
@@ -48,14 +74,18 @@ static Decision decide_flying(const Crowd *crowd, const Airspace *air, Flyer *fl
         return (Decision){.preferred = pose->velocity, .result = RESULT_TARGET_GONE};
     if (order->verb == VERB_WALK_PATH) {
         const Path *path = target->path;
+        if (!floors_on_one_surface(crowd->floors, pose->position, path->samples[0]))
+            return give_up_on_floor(pose, flyer, order);
         const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
                                0};
         const Vec2 preferred = decide_along_path(crowd, &walker).preferred;
         if (path->loop || order->path.sample < path->count - 1) return (Decision){.preferred = preferred};
         point = path->samples[path->count - 1];
     } else if (!target_is_point(target)) {
-        point = region_nearest(target->region, pose->position);
+        point = nearest_on_floor(crowd->floors, target->region, pose->position);
     }
+    point = floors_carry_over(crowd->floors, pose->position, point);
+    if (!floors_on_one_surface(crowd->floors, pose->position, point)) return give_up_on_floor(pose, flyer, order);
 
     /* A point inside its tightest circle is as near as it will get. */
     const float distance = vec_distance(point, pose->position);

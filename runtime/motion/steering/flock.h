@@ -3,6 +3,7 @@
 #define THRONG_STEERING_FLOCK_H
 
 #include "crowd/columns/sweep.h"
+#include "crowd/floors/across_seams.h"
 #include "motion/steering/mover.h"
 
 enum { FLOCK_SEPARATION, FLOCK_ALIGNMENT, FLOCK_COHESION };
@@ -62,17 +63,26 @@ typedef struct FlockOutputs {
     Wide gain; /* alignment's */
 } FlockOutputs;
 
-/* The slot matters only if the steering has ranges. */
+/* Whether its radii must be cut short for each agent, so that they take in nobody of another surface. */
+WIDE_INLINE bool flock_may_overreach(const Crowd *crowd, const Steering *steering)
+{
+    return crowd->floors && steering->reach > 2 * LEAST_SLOT_MARGIN;
+}
+
+/* The slot matters only if so, or if the steering has ranges. */
 WIDE_INLINE FlockRule flock_rule(const Crowd *crowd, int32_t slot, const Steering *steering)
 {
     Behavior own;
     FlockRule rule = {.steering = steering};
+    const float most = flock_may_overreach(crowd, steering)
+                           ? floors_room_around(crowd->floors, crowd_position(crowd, slot))
+                           : INFINITY;
     for (uint32_t i = 0; i < FLOCKING_BEHAVIORS; i++) {
         if (!(steering->uses & 1U << i)) continue;
         const Behavior *behavior = agent_behavior(crowd, slot, steering->by_type[i], &own);
         const float cosine = behavior->view_cosine;
         rule.weights[i] = behavior->weight;
-        rule.radii[i] = behavior->radius;
+        rule.radii[i] = min_float(behavior->radius, most);
         rule.views[i] = cosine > -1 ? cosine * fabsf(cosine) : -2;
         rule.narrow |= cosine > -1;
         rule.by_kind |= behavior->kinds != NULL;

@@ -18,6 +18,7 @@ typedef struct Polyline {
     int32_t count;
     bool loop;
     float radius;
+    Vec2 shift; /* to the mover's surface */
 } Polyline;
 
 /* So many metres along the segment that begins at that corner. */
@@ -27,15 +28,16 @@ typedef struct PolylinePoint {
 } PolylinePoint;
 
 /* One of a scene's paths is a line, which ends where it begins if it is a loop. False if it has been removed. */
-static bool find_polyline(const Crowd *crowd, const Behavior *behavior, Polyline *out_polyline)
+static bool find_polyline(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Polyline *out_polyline)
 {
+    const Vec2 shift = vec_sub(mover->position, floors_real_position(crowd->floors, mover->position));
     *out_polyline =
-        (Polyline){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius};
+        (Polyline){&crowd->units, behavior->points, behavior->point_count, behavior->loop, behavior->radius, shift};
     if (behavior->points) return true;
     const Thing *path = thing_named(crowd->things, behavior->target.name, THRONG_THING_PATH);
     if (!path) return false;
     int32_t shape_count;
-    const ThrongShape *line = region_shapes(path->region, &shape_count);
+    const ThrongShape *line = region_shapes(thing_real_region(path), &shape_count);
     const double *end = line->points + 2 * ((size_t)line->point_count - 1);
     out_polyline->points = line->points;
     out_polyline->count = line->point_count;
@@ -46,8 +48,8 @@ static bool find_polyline(const Crowd *crowd, const Behavior *behavior, Polyline
 
 static Vec2 corner_of(const Polyline *polyline, int32_t index)
 {
-    return units_point_in(polyline->units, polyline->points[2 * (size_t)index],
-                          polyline->points[2 * (size_t)index + 1]);
+    const double *point = polyline->points + 2 * (size_t)index;
+    return vec_add(units_point_in(polyline->units, point[0], point[1]), polyline->shift);
 }
 
 static Vec2 segment_of(const Polyline *polyline, int32_t index)
@@ -91,7 +93,7 @@ static bool advance(const Polyline *polyline, PolylinePoint *point, float metres
 SteeringOutput steer_follow_path(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     Polyline polyline;
-    if (!find_polyline(pass->crowd, behavior, &polyline)) return (SteeringOutput){0};
+    if (!find_polyline(pass->crowd, mover, behavior, &polyline)) return (SteeringOutput){0};
     const PolylinePoint here = nearest_point(&polyline, mover);
     const float aside = vec_cross(vec_unit(segment_of(&polyline, here.segment)),
                                   vec_sub(mover->position, corner_of(&polyline, here.segment)));

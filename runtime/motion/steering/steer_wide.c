@@ -114,9 +114,10 @@ WIDE_INLINE FlockOutputs flock_block(const Crowd *crowd, int32_t block, const Bl
     FlockOutputs all = {{none, none, none}, wide(0)};
     for (uint32_t left = lanes->flocking; left;) {
         const Steering *steering = lanes->steerings[__builtin_ctz(left)];
-        const bool varies = steering->varies & FLOCKING_BITS;
+        const bool alone = steering->search_varies || flock_may_overreach(crowd, steering);
+        const bool varies = alone || steering->varies & FLOCKING_BITS;
         uint32_t alike = left & -left;
-        for (uint32_t lane = 0; !steering->search_varies && lane < LANES; lane++)
+        for (uint32_t lane = 0; !alone && lane < LANES; lane++)
             if (left & 1U << lane && lanes->steerings[lane]->flock_hash == steering->flock_hash) alike |= 1U << lane;
         left &= ~alike;
         const bool is_first = !search->rule.steering;

@@ -26,6 +26,7 @@ static const float FADING = 0.2F;
 
 typedef struct NearestSearch {
     const Mover *mover;
+    Box surface; /* the slot of the mover's */
     int32_t nearest;
     float least; /* squared */
 } NearestSearch;
@@ -35,7 +36,7 @@ static bool consider(void *context, int32_t slot, Vec2 position)
     NearestSearch *search = context;
     const float squared = vec_distance_squared(position, search->mover->position);
     const bool nearer = squared < search->least || (squared == search->least && slot < search->nearest);
-    if (!nearer || slot == search->mover->slot) return true;
+    if (!nearer || slot == search->mover->slot || !box_contains(search->surface, position)) return true;
     search->nearest = slot;
     search->least = squared;
     return true;
@@ -44,7 +45,8 @@ static bool consider(void *context, int32_t slot, Vec2 position)
 /* Of the behaviour's kinds, or else of the bodies. 0 if there is none in sight. */
 static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavior *behavior)
 {
-    NearestSearch search = {mover, .least = behavior->sight * behavior->sight};
+    NearestSearch search = {mover, floors_slot_box(crowd->floors, mover->position),
+                            .least = behavior->sight * behavior->sight};
     if (!behavior->kinds) {
         for (int32_t i = 0; i < crowd->bodies.count; i++)
             consider(&search, crowd->bodies.items[i].slot, crowd_position(crowd, crowd->bodies.items[i].slot));
@@ -59,11 +61,21 @@ static int32_t find_nearest(const Crowd *crowd, const Mover *mover, const Behavi
     }
 }
 
+/* Steering knows no ways, so a target on another floor counts as lying above or below where it is. A behaviour that
+ * goes by sight sees no farther than over a seam. */
+static bool is_out_of_sight(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 position)
+{
+    return crowd->floors && behavior->sight < INFINITY &&
+           floors_way_length(crowd->floors, mover->position, position) >= behavior->sight;
+}
+
 static bool locate_agent(const Crowd *crowd, const Mover *mover, const Behavior *behavior, int32_t slot,
                          BehaviorTarget *out)
 {
     if (slot == 0 || slot == mover->slot) return false;
-    const Vec2 position = crowd_position(crowd, slot);
+    const Vec2 own = crowd_position(crowd, slot);
+    if (is_out_of_sight(crowd, mover, behavior, own)) return false;
+    const Vec2 position = floors_seen_from(crowd->floors, mover->position, own);
     *out = (BehaviorTarget){position, crowd_velocity(crowd, slot), slot, vec_distance(position, mover->position)};
     return out->distance < behavior->sight;
 }
@@ -79,7 +91,12 @@ bool find_behavior_target(const Crowd *crowd, const Mover *mover, const Behavior
     if (place->type != PLACE_POINT) {
         const Region *region = place_region(crowd->things, place);
         if (!region) return false;
-        out->position = region_nearest(region, mover->position);
+        out->position = region_nearest_seen_from(crowd->floors, region, mover->position, mover->position);
+        if (place->name && !floors_on_one_surface(crowd->floors, mover->position, box_center(region_bounds(region))) &&
+            is_out_of_sight(crowd, mover, behavior, box_center(region_bounds(region))))
+            return false;
+    } else {
+        out->position = floors_seen_from(crowd->floors, mover->position, place->point);
     }
     out->distance = vec_distance(out->position, mover->position);
     return out->distance < behavior->sight;

@@ -1,4 +1,5 @@
 /* The behaviours that go by walls and outlines. */
+#include "crowd/floors/across_seams.h"
 #include "motion/steering/steering_behaviors.h"
 
 static const float WHISKER_GAIN = 3;        /* times the speed, for a wall that the body already touches */
@@ -88,9 +89,12 @@ SteeringOutput steer_follow_wall(const SteeringPass *pass, const Mover *mover, c
 static Vec2 nearest_inside(const Crowd *crowd, const Mover *mover, const Behavior *behavior, Vec2 point)
 {
     if (behavior->target.type == PLACE_NONE && !behavior->kinds)
-        return box_clamp(box_grow(level_bounds(crowd->level), -mover->radius), point);
+        return box_clamp(box_grow(box_shifted(crowd_bounds(crowd), floors_shift_to(crowd->floors, mover->position,
+                                                                                   box_center(crowd_bounds(crowd)))),
+                                  -mover->radius),
+                         point);
     const Region *region = place_region(crowd->things, &behavior->target);
-    if (region) return region_nearest(region, point);
+    if (region) return region_nearest_seen_from(crowd->floors, region, mover->position, point);
     BehaviorTarget target;
     if (!find_behavior_target(crowd, mover, behavior, &behavior->target, &target)) return point;
     const Vec2 offset = vec_sub(point, target.position);

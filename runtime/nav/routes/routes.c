@@ -294,6 +294,11 @@ void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cur
                        STATIONS * sizeof(CorridorStation));
 }
 
+bool routes_station_crosses(const Routes *routes, RouteId route, int32_t index)
+{
+    return corridor_of(routes, route).stations[index].crosses;
+}
+
 uint64_t routes_version(const Routes *routes) { return level_change_count(routes->level); }
 
 bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cursor)

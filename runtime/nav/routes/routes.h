@@ -68,6 +68,8 @@ bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cur
 
 /* The edges of a found route's corridor at one of its stations. False past the last. */
 bool routes_station(const Routes *routes, RouteId route, int32_t index, Vec2 *out_left, Vec2 *out_right);
+/* For one that it has: whether the way to the next goes over a seam or by a link. */
+bool routes_station_crosses(const Routes *routes, RouteId route, int32_t index);
 
 typedef struct RoutePath {
     const Vec2 *points; /* they last until the next call to routes_path */

@@ -4,6 +4,7 @@
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
 #include "world/api/checks.h"
+#include "world/debug/inspection.h"
 #include "world/draw/instance_records.h"
 #include "world/scene/behavior_specs.h"
 #include "world/scene/defs.h"
@@ -47,7 +48,7 @@ ThrongStatus throng_agent_info(ThrongWorld *world, ThrongAgentId id, ThrongAgent
     write_position(crowd, slot, xy);
     const FlightPose *flight =
         crowd_is_flying(crowd, slot) ? flyer_pose_at(&crowd->flyers, crowd->entries[slot]) : NULL;
-    const Location location = floors_locate(crowd->floors, motion.position);
+    const Location location = crowd_location_at(crowd, slot, motion.position);
     const Target *target = order_wanted_target(&world->orders, slot);
     const ThrongAgentInfo filled = {
         .z = units_length_out(&crowd->units, location.z + (flight ? flight->altitude : 0)),
@@ -88,11 +89,17 @@ ThrongStatus throng_agent_traits(ThrongWorld *world, ThrongAgentId id, ThrongTra
     int32_t slot;
     TRY(world_enter_agent(world, id, &slot));
     const Traits *own = &world->crowd.agents[slot].profile->traits;
+    const ThrongSteeringDef *steering = own->steering ? &own->steering->def : NULL;
+    if (steering && world->crowd.floors) {
+        if (!world->debug_draw) world->debug_draw = NEW(&world->memory, DebugDrawState, 1);
+        steering = world->debug_draw ? inspect_steering(world->crowd.floors, own->steering, world->debug_draw) : NULL;
+        if (!steering) return FAIL_MEMORY(&world->error);
+    }
     const ThrongTraitsDef filled = {
         .tags = own->tags ? own->tags->texts : NULL,
         .areas = own->areas ? own->areas->texts : NULL,
         .avoid_areas = own->avoid_areas ? own->avoid_areas->texts : NULL,
-        .steering = own->steering ? &own->steering->def : NULL,
+        .steering = steering,
         .routine = own->routine ? &own->routine->def : NULL,
         .flying = own->flight.hash ? &own->flight.def : NULL,
         .avoidance = traits_avoidance(own),

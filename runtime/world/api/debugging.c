@@ -41,6 +41,9 @@ static ThrongStatus read_frame(ThrongWorld *world, const ThrongOverlayDef *def, 
         clamp_float(units_length_in(units, def->pixel > 0 ? def->pixel : frame->w / DEFAULT_PIXELS), 1e-6F, 1e9F);
     draw->lag = (alpha - 1) * TICK_SECONDS;
     draw->ground = box_common(draw->view, bounds);
+    int32_t surface = GROUND_FLOOR;
+    if (frame->floor) TRY(read_surface(&world->reader, frame->floor, &surface));
+    if (frame->floor && world->crowd.floors) draw->floor = floors_surface(world->crowd.floors, surface)->name;
     return THRONG_OK;
 }
 

@@ -211,6 +211,7 @@ ThrongStatus throng_squad_info(ThrongWorld *world, ThrongSquadId id, ThrongSquad
         .x = units_x_out(&crowd->units, floors_real_position(crowd->floors, squad->anchor).x),
         .y = units_y_out(&crowd->units, floors_real_position(crowd->floors, squad->anchor).y),
         .heading = vec_angle(squad->heading),
+        .floor = location_name(crowd->floors, floors_locate(crowd->floors, squad->anchor)),
     };
     return def_write(info, &filled, sizeof filled, &world->error);
 }

@@ -34,6 +34,7 @@ void debug_draw_free(DebugDrawState *state, Memory *memory)
     ARRAY_FREE(memory, state->cells);
     ARRAY_FREE(memory, state->tallies);
     navmesh_view_destroy(state->navmesh_view);
+    for (int32_t i = 0; i < COUNT_OF(state->regions); i++) region_release(state->regions[i]);
     memory_free(memory, state->trails);
     memory_free(memory, state->timings);
     memory_free(memory, state);
@@ -182,22 +183,24 @@ ThrongMark *debug_draw_text(DebugDraw *draw, int32_t entry, const char *format, 
 void debug_place_mark(const DebugDraw *draw, ThrongMark *mark, Vec2 point)
 {
     if (!mark) return;
-    mark->x = units_x_out(&draw->crowd->units, point.x);
-    mark->y = units_y_out(&draw->crowd->units, point.y);
+    mark->x = units_x_out(&draw->crowd->units, point.x - draw->shift.x);
+    mark->y = units_y_out(&draw->crowd->units, point.y - draw->shift.y);
 }
 
 static void add_corners(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style, Vec2 a, Vec2 b, Vec2 c)
 {
     const Box bounds = box_union((Box){a, a}, box_union((Box){b, b}, (Box){c, c}));
-    if (!box_overlaps(box_grow(bounds, style.width * draw->pixel), draw->view)) return;
+    if (!box_overlaps(box_grow(bounds, style.width * draw->pixel), draw->view) ||
+        !box_contains(draw->slot, bounds.low) || !box_contains(draw->slot, bounds.high))
+        return;
     ThrongMark *mark = debug_draw_mark(draw, shape, style);
     if (!mark) return;
     const Units *units = &draw->crowd->units;
     debug_place_mark(draw, mark, a);
-    mark->x2 = units_x_out(units, b.x);
-    mark->y2 = units_y_out(units, b.y);
-    mark->x3 = units_x_out(units, c.x);
-    mark->y3 = units_y_out(units, c.y);
+    mark->x2 = units_x_out(units, b.x - draw->shift.x);
+    mark->y2 = units_y_out(units, b.y - draw->shift.y);
+    mark->x3 = units_x_out(units, c.x - draw->shift.x);
+    mark->y3 = units_y_out(units, c.y - draw->shift.y);
 }
 
 void debug_draw_line(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to)
@@ -229,7 +232,9 @@ void debug_draw_arrow(DebugDraw *draw, MarkStyle style, Vec2 from, Vec2 to)
 
 static void add_circle(DebugDraw *draw, ThrongMarkShape shape, MarkStyle style, Vec2 center, float radius)
 {
-    if (!box_overlaps(box_around(center, radius + style.width * draw->pixel), draw->view)) return;
+    if (!box_overlaps(box_around(center, radius + style.width * draw->pixel), draw->view) ||
+        !box_contains(draw->slot, center))
+        return;
     ThrongMark *mark = debug_draw_mark(draw, shape, style);
     if (!mark) return;
     debug_place_mark(draw, mark, center);

@@ -7,7 +7,7 @@
 
 enum { LABEL_BYTES = 96, MOST_LABELS = 256 };
 
-/* Everything that overlays keep between calls. None of it is simulation state. */
+/* Everything that overlays and inspection keep between calls. None of it is simulation state. */
 typedef struct DebugDrawState {
     ARRAY(ThrongMark) marks;
     ARRAY(uint64_t) keys;
@@ -19,6 +19,10 @@ typedef struct DebugDrawState {
     uint64_t flow_target; /* the hash of the target whose field was last shown */
     struct Trails *trails;
     struct Timings *timings;
+    /* The last steering that was read back, in real coordinates. */
+    ThrongSteeringDef steering;
+    ThrongBehaviorDef behaviors[THRONG_BEHAVIOR_COUNT];
+    Region *regions[2 * THRONG_BEHAVIOR_COUNT];
 } DebugDrawState;
 
 typedef struct LegendEntry {
@@ -36,11 +40,16 @@ typedef struct DebugDraw {
     Memory *memory;
     DebugDrawState *state;
     ThrongViewDef frame; /* the view, as the host gave it */
-    Box view, ground;  /* the second is the part of the first that is on the level, and is inverted if there is none */
-    float pixel;       /* m */
-    float lag;         /* s from the last tick to the moment that is drawn; 0 or negative */
-    int32_t only_slot; /* or 0 for everybody */
-    const Kind *kind;  /* or NULL for any */
+    const Name *floor;   /* that it shows, or NULL for all */
+    /* Each overlay is drawn once for each surface. These are for the one in hand, in the plane. */
+    Box view, ground; /* the second is the part of the first that is on the level, and is inverted if there is none */
+    Box slot;         /* marks that lie elsewhere are left out */
+    Vec2 shift;       /* from real coordinates */
+    int32_t surfaces_drawn; /* before it */
+    float pixel;            /* m */
+    float lag;              /* s from the last tick to the moment that is drawn; 0 or negative */
+    int32_t only_slot;      /* or 0 for everybody */
+    const Kind *kind;       /* or NULL for any */
     int32_t max_agents;
 
     ThrongOverlay overlay;     /* the one being drawn */
@@ -111,7 +120,8 @@ void debug_draw_ring(DebugDraw *draw, MarkStyle style, Vec2 center, float radius
 void debug_draw_disc(DebugDraw *draw, MarkStyle style, Vec2 center, float radius);
 
 #define DEBUG_DRAW_LABEL(draw, entry, point, ...)                                                                      \
-    (box_contains((draw)->view, point) ? debug_place_mark(draw, debug_draw_text(draw, entry, __VA_ARGS__), point)      \
-                                       : (void)0)
+    (box_contains(box_common((draw)->view, (draw)->slot), point)                                                       \
+         ? debug_place_mark(draw, debug_draw_text(draw, entry, __VA_ARGS__), point)                                    \
+         : (void)0)
 
 #endif

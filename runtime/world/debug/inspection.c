@@ -1,5 +1,6 @@
 #include "world/debug/inspection.h"
 
+#include "crowd/floors/floor_walls.h"
 #include "crowd/store/crowd_search.h"
 #include "motion/following/walking.h"
 #include "motion/steering/flight.h"
@@ -113,11 +114,15 @@ static void describe_target(const Crowd *crowd, int32_t slot, const Target *targ
     info->name = name_text(place->name);
     info->agent = place->type == PLACE_AGENT ? place->agent : 0;
     Vec2 point = crowd_position(crowd, slot);
-    if (target->region && !target_is_point(target)) point = region_nearest(target->region, point);
+    if (target->region && !target_is_point(target))
+        point = region_nearest(target->region,
+                               floors_seen_from(crowd->floors, region_nearest(target->region, point), point));
     else if (agent->order.cut_off) crowd_locate(crowd, place, point, &point);
     else if (place->type == PLACE_POINT || place->type == PLACE_AGENT) order_point(crowd, agent, &point);
-    info->x = units_x_out(&crowd->units, point.x);
-    info->y = units_y_out(&crowd->units, point.y);
+    const Location location = floors_locate(crowd->floors, point);
+    info->x = units_x_out(&crowd->units, location.real.x);
+    info->y = units_y_out(&crowd->units, location.real.y);
+    info->floor = location_name(crowd->floors, location);
 }
 
 ThrongOrderInfo inspect_order(const Orders *orders, int32_t slot)
@@ -137,4 +142,42 @@ ThrongOrderInfo inspect_order(const Orders *orders, int32_t slot)
     };
     if (agent->order.target) describe_target(crowd, slot, order_wanted_target(orders, slot), &filled);
     return filled;
+}
+
+/* One on the ground stays as it is, since it may have said no floor. `kept` holds its shapes. */
+static bool make_real(const Floors *floors, const Place *own, ThrongPlace *place, Region **kept)
+{
+    if (place->type != THRONG_PLACE_POINT && place->type != THRONG_PLACE_SHAPES) return true;
+    const bool is_point = place->type == THRONG_PLACE_POINT;
+    const Vec2 point = is_point ? own->point : box_center(region_bounds(own->region));
+    const Surface *surface = floors_surface(floors, floors_surface_at(floors, point));
+    if (floors_surface_at(floors, point) == GROUND_FLOOR) return true;
+    place->type = is_point ? THRONG_PLACE_FLOOR_POINT : THRONG_PLACE_FLOOR_SHAPES;
+    place->name = surface->name->text;
+    if (is_point) {
+        place->x -= units_length_out(&floors->units, surface->slot.shift.x);
+        place->y -= units_length_out(&floors->units, surface->slot.shift.y);
+        return true;
+    }
+    region_release(*kept);
+    *kept = NULL;
+    if (region_move(floors, own->region, vec_scale(surface->slot.shift, -1), &(Error){0}, kept) != THRONG_OK)
+        return false;
+    place->shapes = region_shapes(*kept, &place->shape_count);
+    return true;
+}
+
+const ThrongSteeringDef *inspect_steering(const Floors *floors, const Steering *steering, DebugDrawState *state)
+{
+    state->steering = steering->def;
+    state->steering.behaviors = state->behaviors;
+    for (int32_t i = 0; i < steering->def.behavior_count; i++) {
+        ThrongBehaviorDef *def = &state->behaviors[i];
+        *def = steering->def.behaviors[i];
+        const Behavior *own = steering->by_type[def->behavior];
+        if (!make_real(floors, &own->target, &def->target, &state->regions[i]) ||
+            !make_real(floors, &own->other, &def->other, &state->regions[THRONG_BEHAVIOR_COUNT + i]))
+            return NULL;
+    }
+    return &state->steering;
 }

@@ -3,7 +3,7 @@
 #define THRONG_DEBUG_INSPECTION_H
 
 #include "motion/steering/mover.h"
-#include "world/debug/debug_view.h"
+#include "world/debug/debug_draw.h"
 
 /* False for an agent that steering does not move. */
 bool inspect_mover(const DebugView *world, int32_t slot, Mover *out_mover);
@@ -20,5 +20,8 @@ DecidedVelocity inspect_velocity(const Crowd *crowd, int32_t slot);
 int32_t inspect_forces(const DebugView *world, int32_t slot, ThrongForce *out_forces, int32_t capacity,
                        ThrongForce *out_total);
 ThrongOrderInfo inspect_order(const Orders *orders, int32_t slot);
+
+/* Its def with its places on their floors, and not in the plane. It lasts until the next call. NULL without memory. */
+const ThrongSteeringDef *inspect_steering(const Floors *floors, const Steering *steering, DebugDrawState *state);
 
 #endif

@@ -136,7 +136,8 @@ static void draw_density(DebugDraw *draw)
 {
     if (!debug_sees_ground(draw)) return;
     /* Those just out of view count too. */
-    const Box ground = box_common(box_grow(draw->ground, 2.5F * SMOOTHING), level_bounds(draw->crowd->level));
+    const Box ground =
+        box_common(box_grow(draw->ground, 2.5F * SMOOTHING), box_common(level_bounds(draw->crowd->level), draw->slot));
     DensityMap map;
     if (!clear_density_map(draw, &map, debug_grid_over(ground, max_float(3 * draw->pixel, FINEST_CELL), MOST_CELLS)))
         return;

@@ -103,12 +103,14 @@ static void draw_trail(DebugDraw *draw, const Trail *trail)
     const float stride = max_float(agent_speed(&draw->crowd->agents[slot]), 0.1F) * TICKS_PER_POINT * TICK_SECONDS;
     Vec2 drawn = debug_agent_position(draw, slot);
     for (int32_t i = 1; i < trail->count; i++) {
-        const float pace = vec_distance(trail->points[i - 1], trail->points[i]) / stride;
+        const Floors *floors = draw->crowd->floors;
+        const float pace = floors_way_length(floors, trail->points[i - 1], trail->points[i]) / stride;
         if (pace * stride > 3 * stride + 2) return; /* it was teleported */
         if (vec_distance(drawn, trail->points[i]) < 4 * draw->pixel) continue;
         const int32_t entry = pace < SLOW ? TRAIL_SLOW : pace < SLOWED ? TRAIL_SLOWED : TRAIL_FREE;
         const float opacity = 0.85F * (1 - (float)i / TRAIL_POINTS);
-        debug_draw_line(draw, (MarkStyle){entry, opacity, draw->only_slot ? 2.4F : 1.4F}, drawn, trail->points[i]);
+        debug_draw_line(draw, (MarkStyle){entry, opacity, draw->only_slot ? 2.4F : 1.4F}, drawn,
+                        floors_carry_over(floors, drawn, trail->points[i]));
         drawn = trail->points[i];
     }
 }
@@ -124,7 +126,8 @@ static void draw_trails(DebugDraw *draw)
     if (trails->last_tick != draw->crowd->tick) trails->count = own->count = 0;
     trails->asked_tick = trails->last_tick = draw->crowd->tick;
     if (!draw->only_slot) {
-        trails->view = draw->ground;
+        if (draw->surfaces_drawn == 0 || box_is_empty(trails->view)) trails->view = draw->ground;
+        else if (debug_sees_ground(draw)) trails->view = box_union(trails->view, draw->ground);
         if (trails->count == MOST_TRAILS) debug_cut_short(draw);
         for (int32_t i = 0; i < trails->count; i++) draw_trail(draw, &trails->items[i]);
         return;

@@ -94,6 +94,7 @@ static void draw_flow(DebugDraw *draw)
 
     const Place *place = followed.place;
     const Region *region = place_region(draw->crowd->things, place);
+    if (region && !box_overlaps(region_bounds(region), draw->slot)) return;
     const Vec2 middle = box_center(draw->ground);
     const Vec2 end =
         box_clamp(box_grow(draw->view, -12 * draw->pixel), region ? region_nearest(region, middle) : middle);
@@ -211,9 +212,11 @@ static void draw_field_line(DebugDraw *draw, const Agent *agent, Vec2 at)
         flow = fields_flow(draw->world->steering.fields, agent->order.field, at, agent_radius(agent), &way);
         if (flow != FLOW_ONWARD && flow != FLOW_NEAR) break;
         at = vec_along(at, way, TRACE_STEP);
-        if (vec_distance(drawn, at) < 6 * draw->pixel) continue;
+        const Floors *floors = draw->crowd->floors;
+        const Seam *seam = floors ? surface_seam_passed(floors, floors_surface_at(floors, at), at) : NULL;
+        if (!seam && vec_distance(drawn, at) < 6 * draw->pixel) continue;
         debug_draw_line(draw, style, drawn, at);
-        drawn = at;
+        drawn = at = seam ? vec_add(at, seam->shift) : at;
     }
     debug_draw_line(draw, style, drawn, at);
     if (flow == FLOW_AT_GOAL) draw_end(draw, WAY_FIELD, at);

@@ -19,7 +19,7 @@ ThrongActivity activity_on_surface(const Floors *floors, int32_t surface, Throng
     return climbs ? THRONG_ACTIVITY_CLIMB : activity;
 }
 
-static bool is_shown(const Floors *floors, int32_t surface, const Name *floor)
+bool surface_is_shown(const Floors *floors, int32_t surface, const Name *floor)
 {
     const Link *link = surface_link(floors, surface);
     for (int32_t i = 0; link && i < link->stop_count; i++)
@@ -39,7 +39,8 @@ static void place_records(InstanceRequest *request, int32_t first, int32_t surfa
     ThrongInstance *kept = request->records + first;
     for (const ThrongInstance *record = kept; record < request->records + request->count; record++) {
         const Vec2 real = units_point_in(units, record->x, record->y);
-        const Seam *seam = surface_seam_passed(floors, surface, vec_add(real, shift));
+        const bool flies = record->flags & THRONG_INSTANCE_FLYING;
+        const Seam *seam = flies ? NULL : surface_seam_passed(floors, surface, vec_add(real, shift));
         Location location = {seam ? seam->other : surface, real, 0};
         location.z = surface_height(floors, location.surface, real) - sunk;
         const int32_t number = location_floor(floors, location);
@@ -64,7 +65,7 @@ void write_floor_instances(InstanceRequest *request, WriteInstances *write)
     for (int32_t surface = 0; surface < floors_surface_count(floors); surface++) {
         request->shift = surface_shift(floors, surface);
         request->view = surface_box(floors, surface, real.view);
-        if (box_is_empty(request->view) || !is_shown(floors, surface, real.floor)) continue;
+        if (box_is_empty(request->view) || !surface_is_shown(floors, surface, real.floor)) continue;
         request->units.origin_x = real.units.origin_x - units_length_out(&real.units, request->shift.x);
         request->units.origin_y = real.units.origin_y - units_length_out(&real.units, request->shift.y);
         const int32_t first = request->count;

@@ -162,7 +162,7 @@ static bool is_on_its_floor(const AgentFilter *filter, Location location)
 bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position)
 {
     const Floors *floors = filter->crowd->floors;
-    const Location location = floors ? floors_locate(floors, position) : (Location){.real = position};
+    const Location location = floors ? crowd_location_at(filter->crowd, slot, position) : (Location){.real = position};
     return record_matches(filter, slot) && keep_by_columns(filter, (int32_t[]){slot}, 1) &&
            is_on_its_floor(filter, location) && is_within(filter, filter->in_plane ? position : location.real) &&
            faces(filter, slot, position) &&
@@ -360,7 +360,8 @@ static int32_t list_on_surface(const AgentFilter *filter, int32_t surface, int32
         const Vec2 at = crowd_position(filter->crowd, out_slots[i]);
         out_slots[kept] = out_slots[i];
         kept += floors_surface_at(floors, at) == surface &&
-                (filter->surface == NO_SURFACE || is_on_its_floor(filter, floors_locate(floors, at)));
+                (filter->surface == NO_SURFACE ||
+                 is_on_its_floor(filter, crowd_location_at(filter->crowd, out_slots[i], at)));
     }
     return kept;
 }

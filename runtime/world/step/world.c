@@ -65,6 +65,7 @@ void world_link(ThrongWorld *world)
     world->squads.activities = world->population.activities = &world->activities;
     world->links.crowd = crowd;
     world->links.orders = orders;
+    world->links.squads = &world->squads;
     world->links.level = world->level;
     world->population.area_triggers = &world->area_triggers;
     link_scene(world);
