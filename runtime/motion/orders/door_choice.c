@@ -123,7 +123,7 @@ static bool find_own_door(const Orders *orders, int32_t slot, Door *out_door)
                     .speed = agent_speed(agent)};
     RouteCursor cursor = {0};
     if (agent->order.means == MEANS_ROUTE && !follower_cursor(&orders->followers, agent, &cursor)) return false;
-    out_door->width = INFINITY;
+    *out_door = (Door){.width = INFINITY};
     for (int32_t steps = (int32_t)(LOOK_AHEAD / LOOK_STEP); steps > 0; steps--) {
         const Vec2 heading = heading_at(orders, &scout, &cursor);
         if (vec_is_zero(heading)) break;
