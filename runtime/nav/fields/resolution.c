@@ -81,6 +81,9 @@ static float cost_of(const ResolutionSizes *sizes, int32_t resolution, int32_t u
     return sizes->cells[resolution] + EXACT_READER_CELLS * narrow * (float)users;
 }
 
+/* A crowd's table would cost more on every tick than a field that is over its share does once. */
+bool resolution_needs_field(int32_t users, bool must) { return must || users >= CROWD_USERS; }
+
 int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must)
 {
     const float finest = cell_count(level, 1);
@@ -93,11 +96,10 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
     const float running = users >= CROWD_USERS ? CROWD_USER_CELLS : USER_CELLS;
     if (!must) cells = min_float(cells, (demand->at_once ? USER_CELLS_AT_ONCE : running) * (float)users);
     ResolutionSizes *sizes = demand->sizes;
-    if (finest <= cells && (must || users >= CROWD_USERS)) return 1;
+    if (finest <= cells && resolution_needs_field(users, must)) return 1;
     if (sizes->version != level->version) estimate_sizes(level, sizes);
     int32_t best = 0;
     for (int32_t resolution = 1; resolution < RESOLUTIONS && cost_of(sizes, best, users) > cells; resolution++)
         if (cost_of(sizes, resolution, users) < cost_of(sizes, best, users)) best = resolution;
-    /* A crowd's table would cost more on every tick than a field that is over its share does once. */
-    return must || users >= CROWD_USERS || cost_of(sizes, best, users) <= cells ? COARSENESS[best] : 0;
+    return resolution_needs_field(users, must) || cost_of(sizes, best, users) <= cells ? COARSENESS[best] : 0;
 }

@@ -23,6 +23,8 @@ typedef struct FieldDemand {
     bool at_once; /* for a scene's first tick, in which nobody waits for them */
 } FieldDemand;
 
+/* Whether a table will not do, however much a whole field costs. */
+bool resolution_needs_field(int32_t users, bool must);
 /* 0 when the goal is better served by a table, which it never is if it `must` have a whole field. */
 int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must);
 

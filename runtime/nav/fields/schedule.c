@@ -105,13 +105,14 @@ static FieldDemand count_demand(Fields *fields, bool at_once)
     return demand;
 }
 
+static bool must_be_whole(const Field *field) { return field->crowd_aware || field->users > field->watched; }
+
 /* A whole field that is no longer earned is kept until it would have to be solved again. */
 static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *demand)
 {
     Field *field = &fields->fields.items[id];
     if (field->users == 0 || has_job(fields, id)) return;
-    const bool must = field->crowd_aware || field->users > field->watched;
-    field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, must);
+    field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, must_be_whole(field));
     if (field->coarseness > 0) return;
     if (field->needed) field_cache_drop_solution(fields, id);
     if (!field->solution.codes && !field->on_table) field_cache_set_on_table(fields, id, true);
@@ -415,13 +416,22 @@ static void solve_to_the_end(void *context, int32_t task, int32_t worker)
     solver_run(&((SolverBatch *)context)->solvers[task], &(Work){INT64_MAX});
 }
 
-static bool start_at_once(Fields *fields, FieldId id, FieldSolver *solver)
+/* Resolutions are chosen by an estimate, which can miss most of the waypoints. A raster shows the true size, so a field
+ * that is not needed goes on a table once those before it have used up the allowance, of which `cells` are left. */
+static bool start_at_once(Fields *fields, FieldId id, FieldSolver *solver, int64_t *cells)
 {
-    const Field *field = &fields->fields.items[id];
+    enum { CELLS_PER_WAYPOINT = 6 }; /* that take as long to solve */
+    Field *field = &fields->fields.items[id];
     Raster *raster = field_cache_raster(fields, field->spec.radius, field->coarseness, field->spec.mask.passes);
     Work work = INT64_MAX;
-    return raster && raster_prepare(raster, fields->level, &work) && raster_draw(raster, fields->level, &work) &&
-           start_solver(fields, solver, raster, id);
+    if (!raster || !raster_prepare(raster, fields->level, &work) || !raster_draw(raster, fields->level, &work))
+        return false;
+    *cells -= cell_grid_size(&raster->passages->grid) + (int64_t)CELLS_PER_WAYPOINT * raster->passages->waypoints.count;
+    if (*cells >= 0 || field->solution.codes || resolution_needs_field(field->users, must_be_whole(field)))
+        return start_solver(fields, solver, raster, id);
+    field->coarseness = 0;
+    field_cache_set_on_table(fields, id, true);
+    return false;
 }
 
 static bool lags(const Field *field, const Level *level)
@@ -438,10 +448,11 @@ void fields_finish(Fields *fields, Pool *pool)
     if (!batch.solvers) return;
     const FieldDemand demand = count_demand(fields, true);
     for (FieldId id = 0; id < fields->fields.count; id++) choose_resolution(fields, id, &demand);
+    int64_t cells = fields->allowance;
     for (FieldId id = 0; id < fields->fields.count;) {
         for (batch.count = 0; batch.count < most && id < fields->fields.count; id++)
             if (lags(&fields->fields.items[id], fields->level) &&
-                start_at_once(fields, id, &batch.solvers[batch.count]))
+                start_at_once(fields, id, &batch.solvers[batch.count], &cells))
                 batch.ids[batch.count++] = id;
         pool_run(pool, batch.count, solve_to_the_end, &batch);
         for (int32_t i = 0; i < batch.count; i++) field_cache_adopt(fields, batch.ids[i], &batch.solvers[i]);

@@ -36,12 +36,12 @@ local function village(count)
   return scene
 end
 
-job("houses: the first tick", 100, function(count)
+job("houses: the first tick", 50, function(count)
   local world = open(village(count))
   return function() world:step() end
 end)
 
-job("houses: restore in a new world", 100, function(count)
+job("houses: restore in a new world", 50, function(count)
   local world, new = open(village(count)), open(village(count))
   world:step(30)
   local bytes = world:save()
