@@ -1482,7 +1482,19 @@ typedef struct ThrongRecordedThing {
     double cost;
     double begins, ends; /* seconds; the second may be infinite */
     bool open;
+    const char *floor;
+    double speed, direction_x, direction_y, carry_x, carry_y; /* of an area */
 } ThrongRecordedThing;
+
+/* The floors, seams and links of a recording's level at one time, as a scene would give them. A flat level has none. */
+typedef struct ThrongRecordedFloors {
+    uint32_t size; /* the caller's to set */
+    int32_t floor_count, seam_count, link_count;
+    const ThrongFloorDef *floors; /* in each array, the defs lie as far apart as their `size` says */
+    const ThrongSeamDef *seams;
+    const ThrongLinkDef *links;
+    double begins, ends; /* seconds for which they hold; the second may be infinite */
+} ThrongRecordedFloors;
 
 THRONG_API void throng_recording_def_init(ThrongRecordingDef *def, uint32_t size);
 
@@ -1494,6 +1506,8 @@ THRONG_API void throng_recording_close(ThrongRecording *recording);
 THRONG_API ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info);
 THRONG_API ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index,
                                                   ThrongRecordedThing *info);
+THRONG_API ThrongStatus throng_recording_floors(const ThrongRecording *recording, double seconds,
+                                                ThrongRecordedFloors *info);
 
 typedef struct ThrongPlaybackDef {
     uint32_t size;

@@ -1053,7 +1053,17 @@ typedef struct ThrongRecordedThing {
     double cost;
     double begins, ends;
     bool open;
+    const char *floor;
+    double speed, direction_x, direction_y, carry_x, carry_y;
 } ThrongRecordedThing;
+typedef struct ThrongRecordedFloors {
+    uint32_t size;
+    int32_t floor_count, seam_count, link_count;
+    const ThrongFloorDef *floors;
+    const ThrongSeamDef *seams;
+    const ThrongLinkDef *links;
+    double begins, ends;
+} ThrongRecordedFloors;
 void throng_recording_def_init(ThrongRecordingDef *def, uint32_t size);
 ThrongStatus throng_recording_open(const ThrongRecordingDef *def, ThrongRecording **out_recording,
                                               char *out_message, size_t message_size);
@@ -1061,6 +1071,8 @@ void throng_recording_close(ThrongRecording *recording);
 ThrongStatus throng_recording_info(const ThrongRecording *recording, ThrongRecordingInfo *info);
 ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t index,
                                                   ThrongRecordedThing *info);
+ThrongStatus throng_recording_floors(const ThrongRecording *recording, double seconds,
+                                                ThrongRecordedFloors *info);
 typedef struct ThrongPlaybackDef {
     uint32_t size;
     bool loop;

@@ -4,7 +4,10 @@ local check = require "throng.checks.check"
 local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
 local ffi = require "ffi"
+local floors = require "throng.scene.floors"
 local lib = require "throng.ffi.library"
+local links = require "throng.scene.links"
+local places = require "throng.scene.places"
 local scene_files = require "throng.scene_files"
 local shapes = require "throng.scene.shapes"
 
@@ -32,6 +35,7 @@ local MESSAGE_BYTES = 512
 
 local new_def = defs.maker("recording")
 local info, thing = defs.output("ThrongRecordingInfo"), defs.output("ThrongRecordedThing")
+local layout = defs.output("ThrongRecordedFloors")
 local opened, message = ffi.new("ThrongRecording *[1]"), ffi.new("char[?]", MESSAGE_BYTES)
 
 --- Bytes that are cut short or damaged must not pass for a path.
@@ -98,11 +102,43 @@ local function read_things(handle)
     if thing.thing == lib.THRONG_THING_OBSTACLE then
       key, def.open = "obstacles", thing.open
     elseif thing.thing == lib.THRONG_THING_AREA then
-      key, def.cost = "areas", thing.cost
+      key, def.cost, def.speed = "areas", thing.cost, thing.speed ~= 1 and thing.speed or nil
+      def.direction, def.carry = places.read_vector(thing, "direction"), places.read_vector(thing, "carry")
     end
-    things[i] = { key = key, name = name, def = name and def or def.shape, begins = thing.begins, ends = thing.ends }
+    local floor = ffi.string(thing.floor)
+    def.floor = floor ~= "ground" and floor or nil
+    def = (name or def.floor) and def or def.shape
+    things[i] = { key = key, name = name, def = def, begins = thing.begins, ends = thing.ends }
   end
   return things
+end
+
+--- A later library's defs may be longer than these.
+---@param array any
+---@param index integer from 0
+---@return any def
+local function def_at(array, index)
+  return ffi.cast(ffi.typeof(array), ffi.cast("const char *", array) + index * array.size)
+end
+
+--- Gives the scene those of `layout`.
+---@param scene throng.Scene
+local function add_floors(scene)
+  if layout.floor_count == 0 then return end
+  scene.floors, scene.seams, scene.links = {}, {}, {}
+  for i = 0, layout.floor_count - 1 do
+    local def = def_at(layout.floors, i)
+    scene.floors[ffi.string(def.name)] = floors.entry(def)
+  end
+  for i = 0, layout.seam_count - 1 do
+    local def = def_at(layout.seams, i)
+    scene.seams[i + 1] =
+      { def.x, def.y, def.x2, def.y2, left = ffi.string(def.left), right = ffi.string(def.right), depth = def.depth }
+  end
+  for i = 0, layout.link_count - 1 do
+    local def = def_at(layout.links, i)
+    scene.links[ffi.string(def.name)] = links.entry(def)
+  end
 end
 
 --- The level as it was at that time, with the kinds and nobody in it: a scene for `throng.world` or `world:apply`.
@@ -116,7 +152,9 @@ function Recording:scene(time)
   self._things = self._things or read_things(handle)
   local scene =
     { bounds = defs.copy(self.bounds), meter = self.meter, obstacles = {}, areas = {}, goals = {}, kinds = {} }
-  local since, till = 0, math.huge
+  lib.throng_recording_floors(handle, time, layout)
+  add_floors(scene)
+  local since, till = layout.begins, layout.ends
   for _, one in ipairs(self._things) do
     if one.begins <= time and time < one.ends then
       local list = scene[one.key]

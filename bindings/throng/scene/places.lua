@@ -49,6 +49,15 @@ end
 ---@return number y
 function places.vector(value, path) return coordinates(value, path, "two numbers") end
 
+--- From the fields of a C struct that end in _x and _y; nil if both are 0.
+---@param struct any
+---@param field string
+---@return number[]?
+function places.read_vector(struct, field)
+  local x, y = struct[field .. "_x"], struct[field .. "_y"]
+  return (x ~= 0 or y ~= 0) and { x, y } or nil
+end
+
 --- Without its floor.
 ---@param value any
 ---@param path string

@@ -94,11 +94,6 @@ end
 ---@field carry? number[]
 ---@field data? table
 
----@param x number
----@param y number
----@return number[]?
-local function unless_zero(x, y) return (x ~= 0 or y ~= 0) and { x, y } or nil end
-
 ---@param world throng.World
 ---@param path string
 ---@param thing integer
@@ -112,8 +107,8 @@ local function list(world, path, thing)
     listed[i].floor = defs.read_name(thing_info.floor)
     if thing == lib.THRONG_THING_AREA then
       listed[i].cost, listed[i].speed = thing_info.cost, thing_info.speed
-      listed[i].direction = unless_zero(thing_info.direction_x, thing_info.direction_y)
-      listed[i].carry = unless_zero(thing_info.carry_x, thing_info.carry_y)
+      listed[i].direction = places.read_vector(thing_info, "direction")
+      listed[i].carry = places.read_vector(thing_info, "carry")
     else
       listed[i].open = thing_info.open
     end

@@ -1,5 +1,6 @@
 /* The calls that read floors and links, and change links. */
 #include "behavior/links/rides.h"
+#include "crowd/floors/floor_defs.h"
 #include "world/api/checks.h"
 #include "world/scene/defs.h"
 #include "world/scene/floor_edits.h"
@@ -14,19 +15,7 @@ ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloo
 {
     TRY(world_peek(world));
     TRY(check_number(&world->error, "index", index, 0, throng_world_floor_count(world) - 1));
-    const Floor *floor = world->crowd.floors ? &world->crowd.floors->floors.items[index] : NULL;
-    ThrongFloorDef def = {.name = "ground"};
-    if (floor) def = (ThrongFloorDef){.name = floor->surface.name->text, floor->z, floor->even_odd, .heights = NULL};
-    if (floor && floor->ground) def.shapes = region_shapes(floor->ground, &def.shape_count);
-    if (floor && floor->heights) {
-        const HeightGrid *grid = floor->heights;
-        def.heights = grid->values;
-        def.columns = grid->columns;
-        def.rows = grid->rows;
-        def.grid_x = grid->x;
-        def.grid_y = grid->y;
-        def.cell = grid->cell;
-    }
+    const ThrongFloorDef def = floors_floor_def(world->crowd.floors, index);
     return def_write(out_def, &def, sizeof def, &world->error);
 }
 
@@ -35,34 +24,12 @@ int32_t throng_world_link_count(const ThrongWorld *world)
     return world && world->crowd.floors ? world->crowd.floors->links.count : 0;
 }
 
-static ThrongLinkEnd end_out(const LinkEnd *end)
-{
-    return (ThrongLinkEnd){end->x, end->y, end->x2, end->y2, {.name = name_text(end->floor)}};
-}
-
 ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     TRY(check_number(&world->error, "index", index, 0, throng_world_link_count(world) - 1));
-    const Link *link = &world->crowd.floors->links.items[index];
-    const Units *units = &world->crowd.units;
-    ThrongLinkDef def = {
-        .type = link->type,
-        .name = link->surface.name->text,
-        .from = end_out(&link->ends[0]),
-        .to = end_out(&link->ends[1]),
-        .floors = link->floors ? link->floors->texts : NULL,
-        .capacity = link->capacity,
-        .speed = units_length_out(units, link->speed),
-        .duration = link->duration,
-        .cost = units_length_out(units, link->cost),
-        .by = link->by ? link->by->texts : NULL,
-        .open = link->open,
-        .both_ways = link->both_ways,
-        .scripted = link->scripted,
-    };
-    if (link->shape) def.shapes = region_shapes(link->shape, &def.shape_count);
+    const ThrongLinkDef def = floors_link_def(world->crowd.floors, index);
     return def_write(out_def, &def, sizeof def, &world->error);
 }
 

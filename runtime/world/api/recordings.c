@@ -68,6 +68,35 @@ ThrongStatus throng_recording_thing_at(const ThrongRecording *recording, int32_t
         .open = thing->open,
         .begins = in_seconds(thing->from_tick),
         .ends = in_seconds(thing->until_tick),
+        .floor = thing->floor,
+        .speed = thing->speed,
+        .direction_x = thing->direction[0],
+        .direction_y = thing->direction[1],
+        .carry_x = thing->carry[0],
+        .carry_y = thing->carry[1],
+    };
+    Error ignored;
+    return def_write(info, &filled, sizeof filled, &ignored);
+}
+
+ThrongStatus throng_recording_floors(const ThrongRecording *recording, double seconds, ThrongRecordedFloors *info)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    if (!recording || isnan(seconds)) return THRONG_ERROR_INVALID;
+    /* Seconds do not hold ticks exactly, and this must agree with the times of things. */
+    double tick = floor(seconds * THRONG_TICKS_PER_SECOND + 0.5);
+    if (tick / THRONG_TICKS_PER_SECOND > seconds) tick--;
+    const int32_t index = recording_layout_at(recording, tick);
+    const RecordedLayout layout = index >= 0 ? recording->layouts.items[index] : (RecordedLayout){0};
+    const ThrongRecordedFloors filled = {
+        .floor_count = layout.floor_count,
+        .seam_count = layout.seam_count,
+        .link_count = layout.link_count,
+        .floors = layout.floors,
+        .seams = layout.seams,
+        .links = layout.links,
+        .begins = in_seconds(layout.tick),
+        .ends = index + 1 < recording->layouts.count ? in_seconds(recording->layouts.items[index + 1].tick) : INFINITY,
     };
     Error ignored;
     return def_write(info, &filled, sizeof filled, &ignored);

@@ -8,10 +8,13 @@ enum {
     MOST_SLOT = (1 << SAMPLE_SLOT_BITS) - 1,
     MOST_GENERATION = (1 << (SAMPLE_ID_BITS - SAMPLE_SLOT_BITS)) - 1,
     MOST_RADIUS = 100 * MILLIMETRES,
-    MOST_REACH = 100000 * MILLIMETRES, /* from the origin, and upward */
+    MOST_REACH = 100000 * MILLIMETRES, /* from the origin */
     LEAST_ARRIVAL_BYTES = 9,
     MOST_MOTION_BYTES = 1 + CHANNEL_COUNT * MOST_VARINT_BYTES
 };
+
+/* Where the parts of a state begin. The activity is in the lowest bits. */
+enum { ANIMATION_BIT = 5, FLYING_BIT = 13, FLOOR_BIT = 14, STATE_BITS = 22 };
 
 static const FrameSample NO_SAMPLE = {0};
 
@@ -21,6 +24,21 @@ static int32_t in_steps(float value, double steps)
     return fabs(scaled) < MOST_REACH ? (int32_t)(scaled + copysign(0.5, scaled))
            : scaled < 0              ? -MOST_REACH
                                      : MOST_REACH;
+}
+
+static int32_t state_of(const ThrongInstance *instance)
+{
+    const uint32_t flying = (instance->flags & THRONG_INSTANCE_FLYING) != 0;
+    return (int32_t)(instance->activity | (uint32_t)instance->animation << ANIMATION_BIT | flying << FLYING_BIT |
+                     (uint32_t)instance->floor << FLOOR_BIT);
+}
+
+SampleState sample_state(const FrameSample *sample, int32_t version)
+{
+    const uint32_t state = (uint32_t)sample->values[CHANNEL_STATE];
+    return (SampleState){(uint8_t)(state % (1U << ANIMATION_BIT)), (uint8_t)(state >> ANIMATION_BIT),
+                         (uint8_t)(state >> FLOOR_BIT),
+                         version == 1 ? sample->values[CHANNEL_Z] > 0 : state >> FLYING_BIT & 1U};
 }
 
 FrameSample sample_of(const ThrongInstance *instance, int32_t kind)
@@ -36,11 +54,11 @@ FrameSample sample_of(const ThrongInstance *instance, int32_t kind)
                      .accessory = instance->accessory,
                      .tier = instance->tier},
         .values = {in_steps(instance->x, MILLIMETRES), in_steps(instance->y, MILLIMETRES),
-                   max_int(in_steps(instance->z, MILLIMETRES), instance->z > 0),
+                   in_steps(instance->z, MILLIMETRES),
                    channel_wrap(CHANNEL_PHASE, (uint32_t)in_steps(instance->phase, PHASE_STEPS)),
                    channel_wrap(CHANNEL_HEADING, (uint32_t)in_steps(instance->heading, ANGLE_STEPS / (2 * PI))),
                    channel_wrap(CHANNEL_BANK, (uint32_t)in_steps(instance->bank, ANGLE_STEPS / (2 * PI))),
-                   in_steps(instance->speed, CENTIMETRES), instance->animation * ACTIVITY_STEPS + instance->activity}};
+                   in_steps(instance->speed, CENTIMETRES), state_of(instance)}};
 }
 
 static uint32_t predicted_value(const FrameSample *before, SampleChannel channel)
@@ -81,7 +99,7 @@ static void put_motion(ChunkWriter *writer, const FrameSample *before, FrameSamp
 static void take_motion(ChunkReader *reader, int32_t version, const FrameSample *before, FrameSample *sample)
 {
     const uint32_t mispredicted = take_byte(reader);
-    if (version == 1 && mispredicted >> (uint32_t)CHANNEL_ANIMATION)
+    if (version == 1 && mispredicted >> (uint32_t)CHANNEL_STATE)
         reader_refuse(reader, "someone moves in an unknown channel");
     int32_t *values = sample->values;
 #pragma GCC unroll 8
@@ -90,13 +108,13 @@ static void take_motion(ChunkReader *reader, int32_t version, const FrameSample 
         values[channel] = channel_wrap(channel, predicted_value(before, channel) + (code >> 1U ^ (0U - (code & 1U))));
     }
     note_changes(before, sample);
-    if (min_int(values[CHANNEL_X], values[CHANNEL_Y]) < -MOST_REACH || values[CHANNEL_Z] < 0 ||
+    if (min_int(min_int(values[CHANNEL_X], values[CHANNEL_Y]), values[CHANNEL_Z]) < -MOST_REACH ||
         max_int(max_int(values[CHANNEL_X], values[CHANNEL_Y]), values[CHANNEL_Z]) > MOST_REACH)
-        reader_refuse(reader, "someone is underground, or over 100 km away");
+        reader_refuse(reader, "someone is over 100 km away");
     if (values[CHANNEL_SPEED] < 0) reader_refuse(reader, "someone's speed is negative");
-    const uint32_t animation = (uint32_t)values[CHANNEL_ANIMATION];
-    if (animation / ACTIVITY_STEPS > UINT8_MAX || animation % ACTIVITY_STEPS >= THRONG_ACTIVITY_COUNT)
-        reader_refuse(reader, "someone's activity or animation is unknown");
+    const uint32_t state = (uint32_t)values[CHANNEL_STATE];
+    if (state >> STATE_BITS || state % (1U << ANIMATION_BIT) >= THRONG_ACTIVITY_COUNT)
+        reader_refuse(reader, "someone's activity or floor is unknown");
 }
 
 static void put_identity(ChunkWriter *writer, const SampleIdentity *identity, int32_t last_slot)

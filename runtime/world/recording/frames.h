@@ -11,12 +11,12 @@ typedef enum SampleChannel {
     CHANNEL_PHASE,   /* PHASE_STEPS to a stride */
     CHANNEL_HEADING, /* ANGLE_STEPS to a turn */
     CHANNEL_BANK,
-    CHANNEL_SPEED,     /* cm/s */
-    CHANNEL_ANIMATION, /* times ACTIVITY_STEPS, plus the activity; version 1 lacks it */
+    CHANNEL_SPEED, /* cm/s */
+    CHANNEL_STATE, /* a SampleState; version 1 lacks it */
     CHANNEL_COUNT
 } SampleChannel;
 
-enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512, ACTIVITY_STEPS = 32 };
+enum { MILLIMETRES = 1000, CENTIMETRES = 100, PHASE_STEPS = 128, ANGLE_STEPS = 512 };
 
 enum { TINT_SET = 1 << 24 };
 
@@ -55,6 +55,14 @@ static inline int32_t channel_wrap(SampleChannel channel, uint32_t number)
     const uint32_t turn = channel == CHANNEL_PHASE ? PHASE_STEPS : ANGLE_STEPS;
     return (int32_t)((number + turn / 2) & (turn - 1)) - (int32_t)(turn / 2);
 }
+
+/* What seldom changes, and shares a channel. */
+typedef struct SampleState {
+    uint8_t activity, animation, floor;
+    bool flying;
+} SampleState;
+
+SampleState sample_state(const FrameSample *sample, int32_t version);
 
 /* `instance` is in metres from the origin. */
 FrameSample sample_of(const ThrongInstance *instance, int32_t kind);

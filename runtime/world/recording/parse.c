@@ -1,9 +1,8 @@
 /* Reads every chunk of a recording, checks each, and builds its index. */
-#include "world/recording/recording.h"
+#include "world/recording/recorded_floors.h"
+#include "world/recording/recorded_shapes.h"
 
 #include <string.h>
-
-enum { LEAST_SHAPE_BYTES = 25, POINT_BYTES = 16 };
 
 typedef struct Parser {
     ThrongRecording *recording;
@@ -44,40 +43,6 @@ static bool read_kind(Parser *parser)
     return ARRAY_PUSH(&recording->memory, recording->kinds, name);
 }
 
-static void take_rect(ChunkReader *reader, double *x, double *y, double *w, double *h)
-{
-    *x = take_f64(reader);
-    *y = take_f64(reader);
-    *w = take_f64(reader);
-    *h = take_f64(reader);
-    if (*w <= 0 || *h <= 0) reader_refuse(reader, "a rectangle is empty");
-}
-
-/* Its pointer to its points is set later, once their array has stopped growing. */
-static bool read_shape(Parser *parser)
-{
-    ThrongRecording *recording = parser->recording;
-    ChunkReader *reader = &parser->reader;
-    ThrongShape shape = {.type = (ThrongShapeType)take_up_to(reader, THRONG_SHAPE_LINE, "a shape's type is unknown")};
-    if (shape.type == THRONG_SHAPE_RECT) {
-        take_rect(reader, &shape.x, &shape.y, &shape.w, &shape.h);
-    } else if (shape.type == THRONG_SHAPE_CIRCLE) {
-        shape.x = take_f64(reader);
-        shape.y = take_f64(reader);
-        shape.radius = take_f64(reader);
-        if (shape.radius <= 0) reader_refuse(reader, "a circle is empty");
-    } else {
-        shape.width = take_f64(reader);
-        shape.point_count = take_count(reader, POINT_BYTES);
-        if (shape.width < 0 || shape.point_count < (shape.type == THRONG_SHAPE_LINE ? 2 : 3))
-            reader_refuse(reader, "an outline is empty");
-        if (shape.point_count > THRONG_MAX_SHAPE_POINTS) reader_refuse(reader, "an outline has over 100000 points");
-        for (int32_t i = 0; i < 2 * shape.point_count && !reader->fault; i++)
-            if (!ARRAY_PUSH(&recording->memory, recording->points, take_f64(reader))) return false;
-    }
-    return ARRAY_PUSH(&recording->memory, recording->shapes, shape);
-}
-
 static int32_t take_level_tick(Parser *parser)
 {
     const int32_t tick = take_up_to(&parser->reader, MOST_RECORDED_TICKS, "it is over a year long");
@@ -89,18 +54,22 @@ static bool read_thing(Parser *parser)
 {
     ThrongRecording *recording = parser->recording;
     ChunkReader *reader = &parser->reader;
-    RecordedThing thing = {.until_tick = INT32_MAX, .first_shape = recording->shapes.count};
+    RecordedThing thing = {.speed = 1, .until_tick = INT32_MAX, .first_shape = recording->shapes.count};
     thing.from_tick = take_level_tick(parser);
     thing.type = (ThrongThing)take_up_to(reader, THRONG_THING_GOAL, "it is no obstacle, area or goal");
     thing.name = take_text(reader);
     thing.open = take_up_to(reader, 1, "a door is neither open nor shut");
     thing.cost = take_f64(reader);
-    thing.shape_count = take_count(reader, LEAST_SHAPE_BYTES);
+    if (!take_shapes(recording, reader, &thing.shape_count)) return false;
     if (!*thing.name) thing.name = NULL;
     if (!thing.name && (thing.type != THRONG_THING_OBSTACLE || thing.open)) reader_refuse(reader, "it needs a name");
     if (thing.shape_count == 0) reader_refuse(reader, "it has no shape");
-    for (int32_t i = 0; i < thing.shape_count && !reader->fault; i++)
-        if (!read_shape(parser)) return false;
+    const bool goes_on = recording->version > 1 && reader_left(reader) > 0;
+    thing.floor = goes_on ? take_text(reader) : "";
+    if (!*thing.floor) thing.floor = "ground";
+    double *effects[] = {&thing.speed, &thing.direction[0], &thing.direction[1], &thing.carry[0], &thing.carry[1]};
+    for (int32_t i = 0; goes_on && thing.type == THRONG_THING_AREA && i < COUNT_OF(effects); i++)
+        *effects[i] = take_f64(reader);
     return ARRAY_PUSH(&recording->memory, recording->things, thing);
 }
 
@@ -114,6 +83,15 @@ static bool read_gone(Parser *parser)
     if (thing->until_tick != INT32_MAX) reader_refuse(&parser->reader, "the thing has gone already");
     thing->until_tick = tick;
     return true;
+}
+
+static bool read_floors(Parser *parser)
+{
+    return take_floors(parser->recording, &parser->reader, take_level_tick(parser));
+}
+static bool read_links(Parser *parser)
+{
+    return take_links(parser->recording, &parser->reader, take_level_tick(parser));
 }
 
 static void measure(ThrongRecording *recording, const RecordedFrame *frame)
@@ -175,9 +153,9 @@ static const struct {
     const char *title;
     ChunkParser *read;
 } CHUNKS[] = {
-    {"HEAD", "the header", read_head}, {"MOVE", "a frame", read_next_frame}, {"KEYF", "a key frame", read_key_frame},
-    {"KIND", "a kind", read_kind},     {"THNG", "the level", read_thing},    {"GONE", "the level", read_gone},
-    {"DONE", "the end", read_end},
+    {"HEAD", "the header", read_head},   {"MOVE", "a frame", read_next_frame}, {"KEYF", "a key frame", read_key_frame},
+    {"KIND", "a kind", read_kind},       {"THNG", "the level", read_thing},    {"GONE", "the level", read_gone},
+    {"FLRS", "the floors", read_floors}, {"LNKS", "the links", read_links},    {"DONE", "the end", read_end},
 };
 
 static ThrongStatus read_chunk(Parser *parser, const uint8_t *tag, Error *error)
@@ -193,16 +171,6 @@ static ThrongStatus read_chunk(Parser *parser, const uint8_t *tag, Error *error)
     }
     if (tag[0] >= 'a' && tag[0] <= 'z') return THRONG_OK;
     return FAIL(error, THRONG_ERROR_INVALID, "this chunk is unknown; a newer throng may have written it");
-}
-
-static void find_points(ThrongRecording *recording)
-{
-    int32_t passed = 0;
-    for (int32_t i = 0; i < recording->shapes.count; i++) {
-        ThrongShape *shape = &recording->shapes.items[i];
-        if (shape->point_count > 0) shape->points = recording->points.items + passed;
-        passed += 2 * shape->point_count;
-    }
 }
 
 ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Error *error)
@@ -222,6 +190,6 @@ ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Erro
     }
     ARRAY_FREE(&recording->memory, parser.frames[0]);
     ARRAY_FREE(&recording->memory, parser.frames[1]);
-    if (status == THRONG_OK) find_points(recording);
+    if (status == THRONG_OK) find_shape_points(recording);
     return status;
 }

@@ -3,6 +3,8 @@
 #include "crowd/columns/gait.h"
 #include "world/recording/recording.h"
 
+#include <string.h>
+
 static const float JUMP = 2; /* m: a move between frames that exceeds what its speed explains by this is a teleport */
 
 struct Playback {
@@ -13,9 +15,11 @@ struct Playback {
     int64_t since_tick;
     Vec2 turn, shift; /* from the recording's metres to the world's */
 
+    int32_t shown; /* the surface that the view in hand is of, or NO_SURFACE */
     int32_t index; /* of `frame`, or -1 */
     RecordedFrame frame, next;
-    int32_t *kinds; /* the world's number for each of the recording's */
+    int32_t *kinds;                    /* the world's number for each of the recording's */
+    uint8_t floors[THRONG_MAX_FLOORS]; /* likewise, for `frame` */
 };
 
 /* In the recording's ticks, `lag` ticks of the world from now. */
@@ -61,6 +65,36 @@ static void match_kinds(const WorldView *world, Playback *playback)
         const Kind *kind = name ? profiles_kind(&world->crowd->profiles, name) : NULL;
         playback->kinds[FIRST_NAMED_KIND + i] = kind ? kind->number : 0;
     }
+}
+
+/* Likewise. Those on a floor that the world lacks are on its ground. */
+static void match_floors(const WorldView *world, Playback *playback, int32_t tick)
+{
+    const Floors *floors = world->crowd->floors;
+    const int32_t index = recording_layout_at(playback->recording, tick);
+    memset(playback->floors, GROUND_FLOOR, sizeof playback->floors);
+    for (int32_t i = 0; floors && index >= 0 && i < playback->recording->layouts.items[index].floor_count; i++) {
+        const Name *name = names_find(world->names, playback->recording->layouts.items[index].floors[i].name);
+        const int32_t surface = floors_surface_named(floors, name);
+        if (surface != NO_SURFACE && !surface_link(floors, surface)) playback->floors[i] = (uint8_t)surface;
+    }
+}
+
+/* A recording has only the nearer floor of someone on a flight, who is shown with the other too. */
+static bool is_in_view_of(const Floors *floors, int32_t shown, int32_t floor, Vec2 real, float z)
+{
+    static const float ON_THE_STEPS = 0.3F; /* m */
+    if (shown == NO_SURFACE || shown == floor) return true;
+    const Surface *surface = floors_surface(floors, shown);
+    for (int32_t i = surface->first_seam; i < surface->first_seam + surface->seam_count; i++) {
+        const int32_t flight = surface_link(floors, shown) ? shown : floors->seams.items[i].other;
+        const Link *link = surface_link(floors, flight);
+        if (!link) continue;
+        const Quad footprint = flight_footprint(link);
+        if (quad_depth(&footprint, real) > 0 && fabsf(surface_height(floors, flight, real) - z) < ON_THE_STEPS)
+            return true;
+    }
+    return false;
 }
 
 static Vec2 transformed(const Playback *playback, Vec2 point)
@@ -120,12 +154,11 @@ static float phase_between(const FrameSample *from, const FrameSample *to, float
 }
 
 /* Version 1 has only the speed to go by. */
-static ThrongActivity activity_in(const FrameSample *sample)
+static ThrongActivity activity_in(const FrameSample *sample, SampleState state)
 {
-    const int32_t activity = sample->values[CHANNEL_ANIMATION] % ACTIVITY_STEPS;
     const float speed = (float)sample->values[CHANNEL_SPEED] / CENTIMETRES;
-    if (activity) return (ThrongActivity)activity;
-    if (speed > STARTS_RUNNING && sample->values[CHANNEL_Z] == 0) return THRONG_ACTIVITY_RUN;
+    if (state.activity) return (ThrongActivity)state.activity;
+    if (speed > STARTS_RUNNING && !state.flying) return THRONG_ACTIVITY_RUN;
     return speed > STOPS_WALKING ? THRONG_ACTIVITY_WALK : THRONG_ACTIVITY_STAND;
 }
 
@@ -137,6 +170,11 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
     const Vec2 recorded = vec(between(from, to, CHANNEL_X, share), between(from, to, CHANNEL_Y, share));
     const Vec2 position = transformed(playback, vec_scale(recorded, 1.0F / MILLIMETRES));
     if (!box_contains(box_grow(request->view, radius), position)) return true;
+    const Floors *floors = world->crowd->floors;
+    const SampleState state = sample_state(from, playback->recording->version);
+    const uint8_t floor = playback->floors[state.floor];
+    const float z = between(from, to, CHANNEL_Z, share) / MILLIMETRES;
+    if (!is_in_view_of(floors, playback->shown, floor, position, z)) return true;
     const Units *units = &request->units;
     const float angle_step = 2 * PI / ANGLE_STEPS;
     const float pace = playback->def.paused ? 1 : fabsf((float)playback->def.speed);
@@ -144,21 +182,23 @@ static bool draw_sample(InstanceList *list, const WorldView *world, const Playba
         .id = (double)(int64_t)((uint64_t)playback->id_prefix << (uint32_t)SAMPLE_ID_BITS | sample_id(from)),
         .x = (float)units_x_out(units, position.x),
         .y = (float)units_y_out(units, position.y),
-        .z = (float)units_length_out(units, between(from, to, CHANNEL_Z, share) / MILLIMETRES),
+        .z = (float)units_length_out(units, z),
         .heading = angle_wrap(between(from, to, CHANNEL_HEADING, share) * angle_step + (float)playback->def.angle),
         .bank = between(from, to, CHANNEL_BANK, share) * angle_step,
         .speed = (float)units_length_out(units, between(from, to, CHANNEL_SPEED, share) / CENTIMETRES * pace),
         .radius = (float)units_length_out(units, radius),
         .phase = phase_between(from, to, share),
         .tint = (uint32_t)identity->tint & 0xFFFFFFU,
-        .flags = identity->tint >= TINT_SET ? THRONG_INSTANCE_TINTED : 0,
+        .flags =
+            (identity->tint >= TINT_SET ? THRONG_INSTANCE_TINTED : 0) + (state.flying ? THRONG_INSTANCE_FLYING : 0),
+        .floor = floor,
         .kind = playback->kinds[identity->kind],
         .variant = identity->variant,
         .accessory = identity->accessory,
-        .level = level_of_detail(&world->crowd->tiers, position),
+        .level = level_of_detail(&world->crowd->tiers, floors ? surface_point(floors, floor, position) : position),
         .tier = identity->tier,
-        .activity = (uint8_t)activity_in(from),
-        .animation = (uint8_t)(from->values[CHANNEL_ANIMATION] / ACTIVITY_STEPS),
+        .activity = (uint8_t)activity_in(from, state),
+        .animation = state.animation,
     };
     return ARRAY_PUSH(world->crowd->memory, *list, instance);
 }
@@ -173,6 +213,8 @@ static bool draw_playback(InstanceList *list, const WorldView *world, Playback *
     seek_frame(playback, recording_frame_at(recording, tick));
     match_kinds(world, playback);
     const FrameEntry *entry = &recording->frames.items[playback->index];
+    match_floors(world, playback, entry->tick);
+    playback->shown = request->floor ? floors_surface_named(world->crowd->floors, request->floor) : NO_SURFACE;
     const int32_t gap = playback->index + 1 < recording->frames.count ? entry[1].tick - entry->tick : 1;
     const float share = (float)((tick - entry->tick) / gap);
 

@@ -1,28 +1,15 @@
 #include "world/recording/recorded_level.h"
 
 #include "base/core/sort.h"
-
-static void put_shape(ChunkWriter *writer, const ThrongShape *shape)
-{
-    put_varint(writer, shape->type);
-    if (shape->type == THRONG_SHAPE_RECT || shape->type == THRONG_SHAPE_CIRCLE) {
-        put_f64(writer, shape->x);
-        put_f64(writer, shape->y);
-        put_f64(writer, shape->type == THRONG_SHAPE_RECT ? shape->w : shape->radius);
-        if (shape->type == THRONG_SHAPE_RECT) put_f64(writer, shape->h);
-        return;
-    }
-    put_f64(writer, shape->type == THRONG_SHAPE_LINE ? shape->width : 0);
-    put_varint(writer, (uint32_t)shape->point_count);
-    for (int32_t i = 0; i < 2 * shape->point_count; i++) put_f64(writer, shape->points[i]);
-}
+#include "world/recording/recorded_floors.h"
+#include "world/recording/recorded_shapes.h"
 
 static bool is_open_door(const Thing *thing)
 {
     return thing->type == THRONG_THING_OBSTACLE && thing->name && thing->open;
 }
 
-static void put_thing(ChunkWriter *writer, const Thing *thing)
+static void put_thing(ChunkWriter *writer, const Units *units, const Thing *thing)
 {
     int32_t count;
     const ThrongShape *shapes = region_shapes(thing_real_region(thing), &count);
@@ -30,13 +17,21 @@ static void put_thing(ChunkWriter *writer, const Thing *thing)
     put_text(writer, name_text(thing->name));
     put_varint(writer, is_open_door(thing));
     put_f64(writer, thing->type == THRONG_THING_AREA ? thing->cost : 0);
-    put_varint(writer, (uint32_t)count);
-    for (int32_t i = 0; i < count; i++) put_shape(writer, &shapes[i]);
+    put_shapes(writer, shapes, count);
+    const AreaEffects *own = &thing->effects;
+    const bool is_area = thing->type == THRONG_THING_AREA;
+    if (!thing->floor && !(is_area && area_has_effects(own))) return;
+    put_text(writer, name_text(thing->floor));
+    const double effects[] = {own->speed, own->direction.x, own->direction.y, units_length_out(units, own->carry.x),
+                              units_length_out(units, own->carry.y)};
+    for (int32_t i = 0; is_area && i < COUNT_OF(effects); i++) put_f64(writer, effects[i]);
 }
 
 static uint64_t hash_of(const Thing *thing)
 {
-    const uint64_t named = hash_mix(thing->hash, thing->name ? thing->name->hash : 0);
+    const uint64_t placed =
+        hash_mix(thing->hash, thing->floor ? thing->floor->hash : 0); /* a height may pick another */
+    const uint64_t named = hash_mix(placed, thing->name ? thing->name->hash : 0);
     return hash_mix(named, (uint64_t)thing->type << 1U | is_open_door(thing));
 }
 
@@ -73,11 +68,26 @@ static bool replace_current(RecordedLevel *level, Memory *memory)
     return true;
 }
 
+static void write_layout(RecordedLevel *level, const Floors *floors, int32_t tick, ChunkWriter *writer,
+                         const CrcTables *crc)
+{
+    const uint64_t hashes[] = {recorded_floors_hash(floors), recorded_links_hash(floors)};
+    for (int32_t i = 0; i < COUNT_OF(hashes); i++) {
+        if (hashes[i] == level->layout_hashes[i]) continue;
+        level->layout_hashes[i] = hashes[i];
+        const int32_t start = chunk_begin(writer, i == 0 ? "FLRS" : "LNKS");
+        put_varint(writer, (uint32_t)tick);
+        (i == 0 ? put_floors : put_links)(writer, floors);
+        chunk_end(writer, crc, start);
+    }
+}
+
 void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t tick, ChunkWriter *writer,
                           const CrcTables *crc)
 {
     if (tick > 0 && level->version == world->level_version) return;
     level->version = world->level_version;
+    write_layout(level, world->crowd->floors, tick, writer, crc);
     level->next.count = 0;
     for (ThrongThing type = THRONG_THING_OBSTACLE; type <= THRONG_THING_GOAL; type++) {
         for (int32_t i = 0; i < world->crowd->things->lists[type].count; i++) {
@@ -88,7 +98,7 @@ void recorded_level_write(RecordedLevel *level, const WorldView *world, int32_t 
                 written.number = level->written++;
                 const int32_t start = chunk_begin(writer, "THNG");
                 put_varint(writer, (uint32_t)tick);
-                put_thing(writer, thing);
+                put_thing(writer, &world->crowd->units, thing);
                 chunk_end(writer, crc, start);
             }
             if (!ARRAY_PUSH(writer->memory, level->next, written)) writer->failed = true;

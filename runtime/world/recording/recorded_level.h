@@ -13,6 +13,7 @@ typedef struct WrittenThing {
 typedef struct RecordedLevel {
     ARRAY(WrittenThing) current, next; /* the first in order of the top half of their hashes */
     ARRAY(uint64_t) keys;
+    uint64_t layout_hashes[2]; /* of the floors and of the links that were last written */
     int32_t written;
     uint32_t version;
 } RecordedLevel;

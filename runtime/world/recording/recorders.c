@@ -134,7 +134,7 @@ static void write_frame(const WorldView *world, Recorder *recorder)
     recorded_level_write(&recorder->level, world, recorder->ticks, writer, &recorder->crc);
     const Units shift = shift_of(world, recorder);
     const Vec2 origin = vec((float)shift.origin_x, (float)shift.origin_y);
-    const Box level = level_bounds(world->crowd->level);
+    const Box level = crowd_bounds(world->crowd);
     recorder->bounds = box_union(recorder->bounds, (Box){vec_add(level.low, origin), vec_add(level.high, origin)});
 
     const bool is_key = recorder->frames % FRAMES_PER_KEY == 0;
@@ -258,7 +258,7 @@ ThrongStatus recorders_start(Recorders *recorders, const WorldView *world, const
     recorder->frame_ticks = THRONG_TICKS_PER_SECOND / def->rate;
     recorder->max_bytes = def->max_bytes;
     recorder->units = world->crowd->units;
-    recorder->bounds = level_bounds(world->crowd->level);
+    recorder->bounds = crowd_bounds(world->crowd);
     recorder->writer.memory = world->crowd->memory;
     crc_tables_init(&recorder->crc);
     if (recorder->text) trajectories_write_header(&recorder->writer, def->rate);

@@ -78,6 +78,10 @@ void recording_release(ThrongRecording *recording)
     ARRAY_FREE(&memory, recording->things);
     ARRAY_FREE(&memory, recording->shapes);
     ARRAY_FREE(&memory, recording->points);
+    ARRAY_FREE(&memory, recording->layouts);
+    ARRAY_FREE(&memory, recording->shape_users);
+    for (int32_t i = 0; i < recording->blocks.count; i++) memory_free(&memory, recording->blocks.items[i]);
+    ARRAY_FREE(&memory, recording->blocks);
     memory_free(&memory, recording->bytes);
     memory_free(&memory, recording);
 }
@@ -88,6 +92,17 @@ int32_t recording_frame_at(const ThrongRecording *recording, double tick)
     for (int32_t high = recording->frames.count; high - low > 1;) {
         const int32_t middle = low + (high - low) / 2;
         if (recording->frames.items[middle].tick <= tick) low = middle;
+        else high = middle;
+    }
+    return low;
+}
+
+int32_t recording_layout_at(const ThrongRecording *recording, double tick)
+{
+    int32_t low = -1;
+    for (int32_t high = recording->layouts.count; high - low > 1;) {
+        const int32_t middle = low + (high - low) / 2;
+        if (recording->layouts.items[middle].tick <= tick) low = middle;
         else high = middle;
     }
     return low;

@@ -23,12 +23,26 @@ typedef struct FrameEntry {
 /* An obstacle, area or goal, as it was for a while. */
 typedef struct RecordedThing {
     ThrongThing type;
-    const char *name;
-    double cost;
+    const char *name, *floor;
+    double cost, speed, direction[2], carry[2];
     bool open;
     int32_t from_tick, until_tick; /* INT32_MAX if it lasts */
     int32_t first_shape, shape_count;
 } RecordedThing;
+
+/* The floors, seams and links, from one tick until the next layout's. A flat level has none. */
+typedef struct RecordedLayout {
+    int32_t tick, floor_count, seam_count, link_count;
+    ThrongFloorDef *floors;
+    ThrongSeamDef *seams;
+    ThrongLinkDef *links;
+} RecordedLayout;
+
+/* A def's pointer to some of the recording's shapes. */
+typedef struct ShapesUser {
+    const ThrongShape **shapes;
+    int32_t first;
+} ShapesUser;
 
 /* It never changes, so worlds on different threads may share it. */
 struct ThrongRecording {
@@ -44,6 +58,9 @@ struct ThrongRecording {
     ARRAY(RecordedThing) things;
     ARRAY(ThrongShape) shapes;
     ARRAY(double) points;
+    ARRAY(RecordedLayout) layouts;
+    ARRAY(ShapesUser) shape_users;
+    ARRAY(void *) blocks; /* that the layouts point to */
     int32_t most_people;
     Box extent; /* m from the origin: where anybody's body ever reaches */
 };
@@ -65,6 +82,9 @@ ThrongStatus recording_parse(ThrongRecording *recording, size_t byte_count, Erro
 
 /* The last frame at or before that tick. */
 int32_t recording_frame_at(const ThrongRecording *recording, double tick);
+
+/* The last layout at or before that tick, or -1. */
+int32_t recording_layout_at(const ThrongRecording *recording, double tick);
 
 /* `before` is the frame before it, unless it is a key frame. `out_frame` has capacity for `most_people`. */
 void recording_decode(const ThrongRecording *recording, int32_t index, const RecordedFrame *before,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "crowd/floors/floor_defs.h"
 #include "level/walls/gates.h"
 #include "world/scene/defs.h"
 
@@ -391,11 +392,7 @@ uint64_t floors_hash(const Floors *floors)
     uint64_t hash = hash_floats(0, (float[]){box.low.x, box.low.y, box.high.x, box.high.y}, 4);
     for (int32_t i = 0; i < floors_surface_count(floors); i++)
         hash = hash_mix(hash_mix(hash, floors_surface(floors, i)->name->hash), floors_surface(floors, i)->hash);
-    for (const SeamDef *seam = floors->seam_defs.items; seam < floors->seam_defs.items + floors->seam_defs.count;
-         seam++)
-        hash = hash_floats(hash_mix(hash_mix(hash, seam->left->hash), seam->right->hash),
-                           (float[]){seam->a.x, seam->a.y, seam->b.x, seam->b.y, seam->depth}, 5);
-    return hash;
+    return floors ? hash_mix(hash, floors_seams_hash(floors)) : hash;
 }
 
 bool floors_are_alike(const Floors *a, const Floors *b)
