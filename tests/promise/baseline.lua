@@ -39,11 +39,21 @@ local function bounds_of(facts)
   return bounds
 end
 
---- Padding may hold anything in a program that is already built, so a new field keeps out of it.
-local function misplacement(fact, bounds)
+local function place_of(fact)
+  local struct, offset = fact:match "^field (%w+)%.%S+ at byte (%d+)"
+  return struct and struct .. " " .. offset
+end
+
+--- Padding may hold anything in a program that is already built, so a new field keeps out of it. One that lies on a
+--- kept field, in a union with it, is in none.
+local function misplacement(fact, bounds, kept)
   local struct, offset = fact:match "^field (%w+)%.%S+ at byte (%d+)"
   local first = struct and bounds["struct " .. struct .. ": the offset of a new field is"]
-  if first and tonumber(offset) < first then return ("%s, which is before byte %d"):format(fact, first) end
+  if not first or tonumber(offset) >= first then return nil end
+  for _, other in ipairs(kept) do
+    if place_of(other) == place_of(fact) then return nil end
+  end
+  return ("%s, which is before byte %d"):format(fact, first)
 end
 
 --- The breaks or, if there are none, the facts that are not kept yet.
@@ -59,7 +69,7 @@ function baseline.compare(kept, found)
   for _, fact in ipairs(found) do
     if not is_kept[fact] then
       additions[#additions + 1] = fact
-      breaks[#breaks + 1] = misplacement(fact, kept_bounds)
+      breaks[#breaks + 1] = misplacement(fact, kept_bounds, kept)
     end
   end
   local version = "constant THRONG_ABI_VERSION:"

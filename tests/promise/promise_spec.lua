@@ -30,7 +30,7 @@ describe("the C interface", function()
 
   it("is as it was promised", function() holds("c_interface", c_interface.facts()) end)
 
-  it("can grow in every struct but the plain values", function()
+  it("can grow in every struct but the plain values, and two records that are full", function()
     local fixed = {}
     for _, struct in ipairs(c_interface.structs(header)) do
       local first, last = struct.fields[1], struct.fields[#struct.fields]
@@ -41,7 +41,8 @@ describe("the C interface", function()
       end
     end
     assert.equal(
-      "ThrongRange ThrongShape ThrongPlace ThrongTrait ThrongColumn ThrongSlot ThrongColumnAmount ThrongFile",
+      "ThrongRange ThrongShape ThrongPlace ThrongFloorRef ThrongTrait ThrongColumn ThrongLinkEnd ThrongSlot "
+        .. "ThrongColumnAmount ThrongEvent ThrongInstance ThrongFile",
       table.concat(fixed, " ")
     )
   end)
@@ -55,7 +56,7 @@ describe("the C interface", function()
     { "a field renamed", "bool sort_y;", "bool sorted;", BREAK, "ThrongViewDef.sort_y" },
     { "a field's type", "uint64_t seed;", "double seed;", BREAK, "ThrongWorldDef.seed" },
     { "a field in the middle", "uint64_t seed;", "double extra; uint64_t seed;", BREAK, "ThrongWorldDef.seed" },
-    { "a field in padding", "} ThrongPathDef;", "bool extra; } ThrongPathDef;", BREAK, "ThrongPathDef.extra" },
+    { "a field in padding", "} ThrongLinkDef;", "bool extra; } ThrongLinkDef;", BREAK, "ThrongLinkDef.extra" },
     { "a record that grows", "} ThrongInstance;", "double extra; } ThrongInstance;", BREAK, "struct ThrongInstance" },
     { "an enum renumbered", "THRONG_TIER_AUTO,", "THRONG_TIER_AUTO, THRONG_TIER_X,", BREAK, "THRONG_TIER_HERO" },
     { "a limit lowered", "THRONG_MAX_SQUAD = ", "THRONG_MAX_SQUAD = -1 + ", BREAK, "THRONG_MAX_SQUAD" },
