@@ -27,14 +27,47 @@ static void mend_checksums(uint8_t *bytes, size_t size)
     }
 }
 
+static void read_shapes(const ThrongShape *shapes, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        for (int32_t k = 0; k < 2 * shapes[i].point_count; k++) require(isfinite(shapes[i].points[k]));
+}
+
+static void read_names(const char *const *names)
+{
+    for (; names && *names; names++) require(strlen(*names) > 0);
+}
+
+static void read_floors(const ThrongRecording *recording)
+{
+    ThrongRecordedFloors all = {.size = sizeof all};
+    do {
+        const double time = all.ends;
+        require(throng_recording_floors(recording, time, &all) == THRONG_OK && all.begins <= time && time < all.ends);
+        for (int32_t i = 0; i < all.floor_count; i++) {
+            const ThrongFloorDef *floor = &all.floors[i];
+            read_names((const char *[]){floor->name, NULL});
+            read_shapes(floor->shapes, floor->shape_count);
+            for (int32_t k = 0; k < floor->columns * floor->rows; k++) require(isfinite(floor->heights[k]));
+        }
+        for (int32_t i = 0; i < all.seam_count; i++)
+            read_names((const char *[]){all.seams[i].left, all.seams[i].right, NULL});
+        for (int32_t i = 0; i < all.link_count; i++) {
+            read_shapes(all.links[i].shapes, all.links[i].shape_count);
+            read_names(all.links[i].floors);
+            read_names(all.links[i].by);
+        }
+    } while (isfinite(all.ends));
+}
+
 static void read_level(const ThrongRecording *recording, int32_t thing_count)
 {
     for (int32_t i = 0; i < thing_count; i++) {
         ThrongRecordedThing thing = {.size = sizeof thing};
         require(throng_recording_thing_at(recording, i, &thing) == THRONG_OK && thing.begins <= thing.ends);
         require(!thing.name || strlen(thing.name) > 0);
-        for (const ThrongShape *shape = thing.shapes; shape < thing.shapes + thing.shape_count; shape++)
-            for (int32_t k = 0; k < 2 * shape->point_count; k++) require(isfinite(shape->points[k]));
+        read_names((const char *[]){thing.floor, NULL});
+        read_shapes(thing.shapes, thing.shape_count);
     }
 }
 
@@ -45,7 +78,7 @@ static void draw(ThrongWorld *world, int32_t most_people)
     require(throng_world_instances(world, NULL, &instances, &count) == THRONG_OK && count <= most_people);
     for (const ThrongInstance *one = instances; one < instances + count; one++) {
         require(isfinite(one->x + one->y + one->z + one->heading + one->bank + one->speed));
-        require(one->radius > 0 && one->z >= 0 && one->speed >= 0 && one->phase >= 0 && one->phase < 1);
+        require(one->radius > 0 && one->floor == 0 && one->speed >= 0 && one->phase >= 0 && one->phase < 1);
         require(one->kind >= -1 && one->kind <= 0 && one->id >= 0x1p46 && one->id < 0x1p47);
     }
 }
@@ -85,6 +118,7 @@ bool recording_try(const uint8_t *data, size_t size)
         ThrongRecordingInfo info = {.size = sizeof info};
         require(throng_recording_info(recording, &info) == THRONG_OK);
         read_level(recording, info.thing_count);
+        read_floors(recording);
         play(recording, &info);
         throng_recording_close(recording);
     } else {

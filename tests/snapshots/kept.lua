@@ -89,6 +89,7 @@ local function add_people(taken, stage, prefix, version)
       is = { one.kind < 0 and "body" or stage:kind_name(one.kind) or "plain", one.tier, one.radius },
       look = { one.tint, one.variant, one.accessory },
       does = version > 1 and { one.activity, one.animation } or nil,
+      on = version > 1 and { one.floor, one.flying } or nil,
     }
   end
 end

@@ -45,6 +45,7 @@ local RECORDINGS = {
   { name = "market", scene = golden("market"), from = 200, ticks = 120, rate = 10 }, -- long enough for two key frames
   { name = "steering", scene = golden("steering"), from = 150, ticks = 60, rate = 5 },
   { name = "town", scene = golden("town"), from = 410, ticks = 120, rate = 1 },
+  { name = "floors", scene = "tests/snapshots/hall.lua", from = 150, ticks = 150, rate = 1 },
 }
 
 local function snapshot(entry)

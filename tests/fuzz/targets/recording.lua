@@ -1,9 +1,12 @@
--- Mutates the bytes of the kept recording. C mends its checksums, opens it and plays it, and aborts on a finding.
+-- Mutates the bytes of a kept recording. C mends its checksums, opens it and plays it, and aborts on a finding.
 local cases = require "tests.fuzz.cases"
 local scene_files = require "throng.scene_files"
 
 local pick, random = cases.pick, math.random
-local GOOD = assert(scene_files.host.read "tests/recordings/version-1.rec")
+local GOOD = {
+  (assert(scene_files.host.read "tests/recordings/version-1.rec")),
+  (assert(scene_files.host.read "tests/recordings/version-2-floors.rec")),
+}
 local WORDS = { "\0", "\1", "\127", "\128", "\255", "\255\255\255\255\15", "\0\0\0\0\0\0\240\127", ("\255"):rep(8) }
 
 --- Most keep the length, so that the chunks stay whole.
@@ -17,7 +20,7 @@ local function mutate(bytes)
 end
 
 return function()
-  local bytes = GOOD
+  local bytes = pick(GOOD)
   for _ = 1, pick { 1, 1, 2, 4 } do
     bytes = mutate(bytes)
   end

@@ -37,6 +37,24 @@ end
 -- ---- Worlds ----
 
 case("agents", 16000000, function(world) world:spawn { at = rect(0, 0, 9, 9), count = 16000001 } end)
+case("floors", 256, function()
+  local floors = {}
+  for z = 1, 256 do
+    floors["floor" .. z] = { z = z }
+  end
+  throng.world { size = { 9, 9 }, floors = floors }
+end)
+case("links", 4096, function()
+  local links = {}
+  for i = 1, 4097 do
+    links["jump" .. i] = { type = "jump", from = { 1, 1 }, to = { 5, 5 } }
+  end
+  throng.world { size = { 9, 9 }, links = links }
+end)
+case("heights", 16000000, function()
+  local heights = { x = 0, y = 0, cell = 1, columns = 4001, rows = 4000, values = {} }
+  throng.world { size = { 9, 9 }, floors = { ground = { heights = heights } } }
+end)
 case("a spawner's agents", 16000000, function(world) world:spawner("s", { at = { 1, 1 }, burst = 16000001 }) end)
 case("a level's side", 20000, function(world) assert(world:apply { size = { 20001, 10 } }) end)
 case(
