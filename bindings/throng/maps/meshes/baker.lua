@@ -28,7 +28,6 @@ local HEIGHT, STEP, SLOPE = 1.8, 0.4, 45
 --- Saving a scene reads its map again, and most saves leave the mesh alone.
 ---@type { inputs: string[], level: string }
 local last = { inputs = {}, level = "" }
-local held = {} -- what only a pointer refers to
 
 ---@param path string
 ---@return any namespace
@@ -81,7 +80,7 @@ function baker.bake(text, job)
     array[i - 1].bytes, array[i - 1].size = bytes, #bytes
   end
   request.file.bytes, request.file.size, request.buffers, request.buffer_count = text, #text, array, #buffers
-  held.array = array
+  last = { inputs = {}, level = "", array = array } -- a pointer would not keep it
   namespace.throng_baker_bake(request, result)
   if result.level == nil then refuse(job.path, result) end
   last = { inputs = inputs, level = ffi.string(result.level, result.size) }
