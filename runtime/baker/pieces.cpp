@@ -12,6 +12,7 @@ namespace
 {
 
 constexpr double NARROWEST = 0.3;     /* metres; a way that is narrower is shut, and needs no seam */
+constexpr double SHALLOW = LEAST_DEPTH + 0.02;
 constexpr size_t CLASHES_TRIED = 400; /* of one flood */
 constexpr size_t MOST_SEAMS = 4096;
 
@@ -196,7 +197,7 @@ class Cutter
         for (size_t i = 0; i < clashes.size(); i += stride) {
             std::vector<int> path = path_between(clashes[i].other, clashes[i].from);
             path.push_back(clashes[i].next);
-            if (is_cut(path) || cut(path, HUGE_VAL, FAIR_DEPTH) || cut(path, HUGE_VAL, LEAST_DEPTH)) continue;
+            if (is_cut(path) || cut(path, HUGE_VAL, FAIR_DEPTH) || cut(path, HUGE_VAL, SHALLOW)) continue;
             return clear_way(path);
         }
     }
@@ -217,15 +218,18 @@ class Cutter
     int find_intruder(int id, int side)
     {
         const Seam &seam = seams.at(id);
+        /* Ground can be cut away for one that has no better place, but another seam cannot. */
+        bool is_last_resort = search.is_last_resort(seam);
+        double depth = is_last_resort ? SHALLOW : FAIR_DEPTH;
         std::vector<int> columns = rectangle_columns(ground, seam, !side, FAIR_DEPTH, RECTANGLE_TRIM);
         budget.spend(2.0 * columns.size() + banks.size());
         for (int column : columns) {
-            if (owners[column] != NONE) return owners[column];
+            if (owners[column] != NONE && !is_last_resort) return owners[column];
         }
         for (auto [other_id, other_side] : banks) {
             const Seam &other = seams.at(other_id);
             if (other_id == id || is_filled(other.cells[!other_side][0])) continue;
-            if (rectangles_overlap(ground, seam, FAIR_DEPTH, other, FAIR_DEPTH)) return other.cells[other_side][0];
+            if (rectangles_overlap(ground, seam, depth, other, depth)) return other.cells[other_side][0];
         }
         return NONE;
     }
@@ -236,7 +240,7 @@ class Cutter
         std::vector<std::pair<int, std::vector<int>>> faults;
         for (auto [id, side] : banks) {
             const Seam &seam = seams.at(id);
-            if (is_filled(seam.cells[!side][0]) || search.is_last_resort(seam)) continue;
+            if (is_filled(seam.cells[!side][0]) || budget.is_half_spent()) continue;
             int intruder = find_intruder(id, side);
             if (intruder != NONE) faults.emplace_back(id, path_between(seam.cells[side][0], intruder));
         }

@@ -152,5 +152,5 @@ void SeamSearch::discourage(const Seam &seam)
 bool SeamSearch::is_last_resort(const Seam &seam) const
 {
     auto has_failed = [&](int index) { return failures[index] >= MOST_FAILURES; };
-    return budget.is_half_spent() || std::any_of(seam.cells[LEFT].begin(), seam.cells[LEFT].end(), has_failed);
+    return std::any_of(seam.cells[LEFT].begin(), seam.cells[LEFT].end(), has_failed);
 }
