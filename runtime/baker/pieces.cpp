@@ -11,7 +11,7 @@
 namespace
 {
 
-constexpr double NARROWEST = 0.3;     /* metres; a way that is narrower is shut, and needs no seam */
+constexpr double NARROWEST = 0.3; /* metres; a way that is narrower is shut, and needs no seam */
 constexpr double SHALLOW = LEAST_DEPTH + 0.02;
 constexpr size_t CLASHES_TRIED = 400; /* of one flood */
 constexpr size_t MOST_SEAMS = 4096;
@@ -55,6 +55,7 @@ class Cutter
     Pieces pieces;
     std::map<int, Seam> seams;
     int next_id = 0;
+    int rival = NONE;                     /* the seam that was in the way of the best place in the last search */
     std::unordered_map<int, int> seam_at; /* by cell */
 
     /* The last flood. */
@@ -138,17 +139,20 @@ class Cutter
         return false;
     }
 
-    bool fits(const Seam &seam, double depth)
+    /* One that leaves no room for this seam, or NONE. */
+    int find_rival(const Seam &seam, double depth)
     {
         for (const std::vector<int> &bank : seam.cells) {
-            if (std::any_of(bank.begin(), bank.end(), [&](int cell) { return cuts[cell] != 0; })) return false;
+            for (int cell : bank) {
+                if (cuts[cell]) return seam_at.at(cell);
+            }
         }
         budget.spend(seams.size());
-        return is_narrow(seam) || std::none_of(seams.begin(), seams.end(), [&](const auto &entry) {
-                   const Seam &other = entry.second;
-                   return std::abs(other.z - seam.z) < ground.height &&
-                          rectangles_overlap(ground, seam, depth, other, depth);
-               });
+        for (const auto &[id, other] : seams) {
+            bool is_near = !is_narrow(seam) && std::abs(other.z - seam.z) < ground.height;
+            if (is_near && rectangles_overlap(ground, seam, depth, other, depth)) return id;
+        }
+        return NONE;
     }
 
     bool is_narrow(const Seam &seam) const { return seam.length * ground.cell < NARROWEST; }
@@ -167,7 +171,12 @@ class Cutter
 
     bool cut(const std::vector<int> &path, double most_cost, double depth)
     {
-        std::optional<Seam> seam = search.find(path, most_cost, [&](const Seam &tried) { return fits(tried, depth); });
+        rival = NONE;
+        std::optional<Seam> seam = search.find(path, most_cost, [&](const Seam &tried) {
+            int found = find_rival(tried, depth);
+            if (rival == NONE) rival = found;
+            return found == NONE;
+        });
         if (!seam) return false;
         if (is_narrow(*seam)) {
             for (int cell : seam->cells[LEFT]) ground.remove(cell);
@@ -180,8 +189,10 @@ class Cutter
         return true;
     }
 
-    void uncut(int id)
+    /* Takes a seam away. The next flood finds a new place for it. */
+    void move(int id)
     {
+        search.discourage(seams.at(id));
         for (const std::vector<int> &bank : seams.at(id).cells) {
             for (int cell : bank) cuts[cell] = 0;
             int piece = pieces.of_cell[bank[0]];
@@ -197,21 +208,21 @@ class Cutter
         for (size_t i = 0; i < clashes.size(); i += stride) {
             std::vector<int> path = path_between(clashes[i].other, clashes[i].from);
             path.push_back(clashes[i].next);
-            if (is_cut(path) || cut(path, HUGE_VAL, FAIR_DEPTH) || cut(path, HUGE_VAL, SHALLOW)) continue;
-            return clear_way(path);
+            while (!is_cut(path)) cut_or_make_room(path);
         }
     }
 
-    /* The seams beside the path leave no room for another, so they are moved. */
-    void clear_way(const std::vector<int> &path)
+    /* Another seam is moved sooner than a hall is cut. */
+    void cut_or_make_room(const std::vector<int> &path)
     {
-        Vec2 at = ground.cells[path[0]].centre();
-        auto nearest = std::min_element(banks.begin(), banks.end(), [&](auto a, auto b) {
-            return length(seams.at(a.first).from - at) < length(seams.at(b.first).from - at);
-        });
-        if (nearest == banks.end() || budget.is_half_spent()) refuse_as_too_tight(ground, path[0]);
-        search.discourage(seams.at(nearest->first));
-        uncut(nearest->first);
+        if (cut(path, SeamSearch::LEVEL_COST, FAIR_DEPTH)) return;
+        if (rival == NONE || search.is_last_resort(seams.at(rival))) {
+            if (cut(path, SeamSearch::LEVEL_COST, SHALLOW) || cut(path, HUGE_VAL, FAIR_DEPTH) ||
+                cut(path, HUGE_VAL, SHALLOW))
+                return;
+            if (rival == NONE || budget.is_half_spent()) refuse_as_too_tight(ground, path[0]);
+        }
+        move(rival);
     }
 
     /* A cell of the flood that lies in the rectangle past the seam, or at another seam whose rectangles do. */
@@ -249,10 +260,7 @@ class Cutter
             double most_cost = SeamSearch::LEVEL_COST / 2 + seams.at(id).length * ground.cell;
             if (!is_cut(path) && !cut(path, most_cost, FAIR_DEPTH)) moved.push_back(id);
         }
-        for (int id : moved) {
-            search.discourage(seams.at(id));
-            uncut(id);
-        }
+        for (int id : moved) move(id);
         return !faults.empty();
     }
 
