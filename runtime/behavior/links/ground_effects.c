@@ -8,6 +8,7 @@
 #include "level/shapes/region_pieces.h"
 
 static const float SIDEWAYS = 0.15F; /* the sine of an angle that is not yet against a one-way area */
+static const float SIDE_REACHES[] = {0.1F, 0.3F, 0.6F, 1.1F}; /* m */
 
 /* One of the two is given. */
 typedef struct GroundVisit {
@@ -141,17 +142,36 @@ static bool list_if_on_it(void *context, int32_t slot, Vec2 position)
     return ARRAY_PUSH(visit->links->crowd->memory, visit->links->slots, (uint64_t)slot);
 }
 
-/* Returns how far it has moved someone in the columns. */
-static float move_agent(Crowd *crowd, int32_t slot, Vec2 carry, Vec2 direction)
+/* Someone who cuts a corner of a one-way area the wrong way slides out by its side. Zero if no side is near. */
+static Vec2 way_out(const Crowd *crowd, int32_t slot, const Thing *area)
 {
+    const Vec2 at = crowd_position(crowd, slot);
+    if (vec_dot(intended_velocity(crowd, slot), area->effects.direction) >= 0) return vec(0, 0);
+    for (int32_t i = 0; i < 2 * COUNT_OF(SIDE_REACHES); i++) {
+        const Vec2 side = vec_scale(vec_right(area->effects.direction), i % 2 ? -1 : 1);
+        const Vec2 outside = vec_along(at, side, SIDE_REACHES[i / 2]);
+        if (!region_contains(area->region, outside) &&
+            level_sweep(crowd->level, at, outside, agent_radius(&crowd->agents[slot])) == 1)
+            return side;
+    }
+    return vec(0, 0);
+}
+
+/* `area` may be NULL. Returns how far it has moved someone in the columns. */
+static float move_agent(Crowd *crowd, int32_t slot, Vec2 carry, const Thing *area)
+{
+    const Vec2 direction = area ? area->effects.direction : vec(0, 0);
     Agent *agent = &crowd->agents[slot];
     const Vec2 velocity = crowd_velocity(crowd, slot);
     const float along = vec_dot(velocity, direction);
     const Vec2 undone = along < -SIDEWAYS * vec_length(velocity) ? vec_scale(direction, -along) : vec(0, 0);
     if ((vec_is_zero(carry) && vec_is_zero(undone)) || crowd->tiers.frozen[agent->tier]) return 0;
     const Vec2 from = crowd_position(crowd, slot);
-    const Vec2 to = level_move(crowd->level, from, vec_along(from, vec_add(carry, undone), TICK_SECONDS),
-                               agent_radius(agent), &(float){0});
+    const float blocked = vec_is_zero(undone) ? 0 : max_float(-along, agent_speed(agent) / 2);
+    const Vec2 slide = blocked > 0 && area && !agent->body ? vec_scale(way_out(crowd, slot, area), blocked) : vec(0, 0);
+    const Vec2 to =
+        level_move(crowd->level, from, vec_along(from, vec_add(vec_add(carry, undone), slide), TICK_SECONDS),
+                   agent_radius(agent), &(float){0});
     /* Someone who stands goes along with their spot. */
     if (agent->body || (agent->order.has_spot && !order_is_walking(&agent->order)))
         agent->order.spot = vec_along(agent->order.spot, carry, TICK_SECONDS);
@@ -167,14 +187,14 @@ static float move_agent(Crowd *crowd, int32_t slot, Vec2 carry, Vec2 direction)
     return vec_distance(from, to);
 }
 
-static float move_all_on(const GroundVisit *visit, Vec2 carry, Vec2 direction)
+static float move_all_on(const GroundVisit *visit, Vec2 carry)
 {
     Links *links = visit->links;
     links->slots.count = 0;
     visit_ground(visit, list_if_on_it);
     float longest = 0;
     for (int32_t i = 0; i < links->slots.count; i++)
-        longest = max_float(longest, move_agent(links->crowd, (int32_t)links->slots.items[i], carry, direction));
+        longest = max_float(longest, move_agent(links->crowd, (int32_t)links->slots.items[i], carry, visit->area));
     return longest;
 }
 
@@ -185,15 +205,14 @@ static void move_agents(Links *links)
     for (int32_t i = 0; i < links->areas.count; i++) {
         const AreaEffects *effects = &links->areas.items[i]->effects;
         if (vec_is_zero(effects->carry) && vec_is_zero(effects->direction)) continue;
-        const float moved =
-            move_all_on(&(GroundVisit){links, .area = links->areas.items[i]}, effects->carry, effects->direction);
+        const float moved = move_all_on(&(GroundVisit){links, .area = links->areas.items[i]}, effects->carry);
         crowd->grid.slack = max_float(crowd->grid.slack, slack + 2 * moved);
     }
     for (int32_t i = 0; crowd->floors && i < crowd->floors->links.count; i++) {
         const Link *link = &crowd->floors->links.items[i];
         if (link->type != THRONG_LINK_ESCALATOR) continue;
         const Vec2 carry = vec_scale(flight_axis(link), link->speed * flight_run(link) / flight_length(link));
-        const float moved = move_all_on(&(GroundVisit){links, .flight = link}, carry, vec(0, 0));
+        const float moved = move_all_on(&(GroundVisit){links, .flight = link}, carry);
         crowd->grid.slack = max_float(crowd->grid.slack, slack + moved);
     }
 }
