@@ -161,7 +161,7 @@ describe("a lift", function()
   end)
 
   it("goes on bit for bit after a restore in another world, at any moment of its round", function()
-    local world, other = building.world { links = { lift = lift(3) } }, support.world { size = { 5, 5 } }
+    local world, other = building.world { links = { lift = lift(3) } }, building.world { links = { lift = lift(3) } }
     crowd(world, 7, rect(16, 2, 6, 6), "cafe")
     for _ = 1, 12 do
       other:restore(world:save())
@@ -240,12 +240,12 @@ describe("a reload", function()
       local agent = world:spawn { at = upstairs(25, 10), goal = upstairs(38, 10) }
       world:step(30)
       local before = place_of(agent)
-      world:reload(building.scene { size = { 70, 60 }, floors = { gallery = { z = 4, shape = rect(20, 0, 50, 60) } } })
+      world:apply(building.scene { size = { 70, 60 }, floors = { gallery = { z = 4, shape = rect(20, 0, 50, 60) } } })
       assert.near(0, distance(before, place_of(agent)), 0.01)
       assert.is_false(world:walkable(upstairs(31, 10)))
       assert.is_true(all_arrive(world, 20))
       assert.near(0, distance({ 38, 10, 4 }, place_of(agent)), 0.3)
-      world:reload { size = { 70, 60 } }
+      world:apply { size = { 70, 60 } }
       assert.near(0, distance({ 38, 10, 0 }, place_of(agent)), 0.3)
       assert.is_true(world:walkable { 31, 10 })
     end
@@ -256,7 +256,7 @@ describe("a reload", function()
     crowd(world, 10, rect(2, 2, 20, 4), "cafe")
     world:step(300)
     local hash = world:hash()
-    world:reload(building.scene { links = { lift = building.lift(), stairs = building.stairs() } })
+    world:apply(building.scene { links = { lift = building.lift(), stairs = building.stairs() } })
     assert.equal(hash, world:hash())
   end)
 end)
