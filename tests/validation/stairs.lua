@@ -7,7 +7,7 @@ local rect = throng.rect
 local RUN, RISE = 10, 5.5 -- m
 local SPEED = 1.34 -- m/s
 -- Seen from above: as docs/floors.md gives the paces, and as IMO's MSC.1/Circ.1238 gives the flows per metre and second.
-local PACES, FLOWS = { up = 0.45, down = 0.56 }, { up = 0.88, down = 1.1 }
+local PACES, FLOWS = { up = 0.52, down = 0.65 }, { up = 0.88, down = 1.1 }
 
 --- A hall, a flight that goes "up" or "down" from it, and a hall with a way out.
 local function two_halls(way, width, hall)
@@ -50,7 +50,7 @@ end
 
 --- People a metre and second, from when a fifth have got off until four fifths have; and their speed on the flight.
 local function crowded(way, width, kind, seed)
-  local world = stage.world(two_halls(way, width, 12), kind, seed)
+  local world = stage.world(two_halls(way, width, 12), kind(), seed)
   local on, off = watch(world)
   local count = 60 * width
   stage.crowd(world, rect(0, 0, 12, 12), count, "out")
@@ -91,7 +91,7 @@ local function way_taken(length, kind, seed)
     },
     goals = { out = rect(28, 0, 2, 4) },
   }
-  local world = stage.world(scene, kind, seed)
+  local world = stage.world(scene, kind(), seed)
   local on = watch(world)
   stage.crowd(world, rect(0, 0, 4, 4), 10, "out")
   return stage.run_out(world, 200) < math.huge and (#on == 20 and "stairs" or #on == 0 and "level") or "both"

@@ -3,9 +3,9 @@
 #include "level/walls/crossings.h"
 #include "level/walls/gates.h"
 
-/* Seen from above, people take stairs at about 0.6 m/s going up and 0.7 going down, against 1.34 on the level
- * (Weidmann, 1993). A ramp slows only those who climb it. */
-static const float STAIRS_UP = 0.45F, STAIRS_DOWN = 0.56F;
+/* People take stairs at 0.8 m/s going up and 1 going down (IMO, MSC.1/Circ.1238). Seen from above that is 0.7 and 0.87,
+ * against 1.34 on the level. A ramp slows only those who climb it. */
+static const float STAIRS_UP = 0.52F, STAIRS_DOWN = 0.65F;
 static const float RAMP_DRAG = 1.5F; /* for each unit of gradient */
 static const float LEVEL = 0.05F;    /* m: stairs that rise less are plain ground */
 
