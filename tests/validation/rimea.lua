@@ -200,7 +200,7 @@ local function two_gaps(kind, seed)
   return seconds < math.huge and most[1] >= 15 and most[2] < 15, ("%d and %d held up at most"):format(most[1], most[2])
 end
 
-return {
+local tests = {
   { name = "1", run = corridor, asks = "one person at 1.33 m/s takes 26 to 34 s over 40 m" },
   { name = "4", run = speed_and_density, asks = "speed falls over 0.5, 1, 2, 3, 4, 5 and 6 people per m²" },
   { name = "6", run = corner, asks = "20 people round a corner, none through a wall" },
@@ -218,3 +218,8 @@ return {
     known_miss = { wide = 2.5, ratio = 0.95 },
   },
 }
+for _, test in ipairs(require "tests.validation.stairs") do
+  tests[#tests + 1] = test
+end
+
+return tests
