@@ -54,6 +54,16 @@ static bool is_turning_round(const Crowd *crowd, const Walker *walker, Vec2 pref
            vec_dot(forward, preferred) < TURNED * vec_length(preferred);
 }
 
+/* In a throng that all go one way, most are only ever slowed by each other, and a review finds nobody to ask. */
+static bool may_skip_review(const Crowd *crowd, const Walker *walker)
+{
+    enum { THRONG_USERS = 1024, SECONDS_BETWEEN = 4 };
+    const Order *order = &walker->agent->order;
+    return order->means == MEANS_FIELD && order->target->users >= THRONG_USERS && !order->progress.requests &&
+           order->progress.held_ticks < HELD_BLOCKED &&
+           (crowd->tick / THRONG_TICKS_PER_SECOND + walker->slot) % SECONDS_BETWEEN != 0;
+}
+
 static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool directed, Vec2 preferred)
 {
     Order *order = &walker->agent->order;
@@ -70,7 +80,8 @@ static OrderResult watch_walking(const Crowd *crowd, const Walker *walker, bool 
     if (directed || !tries) return RESULT_NONE;
     if (order->phase == PHASE_BLOCKED && progress->held_ticks == 0) return RESULT_REVIEW;
     const bool held = walker->stall >= STALL_NOTICED || progress->held_ticks >= HELD_NOTICED || progress->requests;
-    return held && is_due_for_review(crowd, walker->slot) ? RESULT_REVIEW : RESULT_NONE;
+    return held && is_due_for_review(crowd, walker->slot) && !may_skip_review(crowd, walker) ? RESULT_REVIEW
+                                                                                             : RESULT_NONE;
 }
 
 static OrderResult watch_standing(const Crowd *crowd, const Walker *walker, bool directed)

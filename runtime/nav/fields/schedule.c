@@ -19,7 +19,6 @@ enum {
     NODE_WORK = 40,            /* for one node through all stages, on average */
     LARGE_NODES = 500000,      /* such fields keep to the first job, for the memory that solving takes */
     REPORT_PRIORITY = 16,      /* against 1 for a user */
-    TRAFFIC_TICKS = 45,        /* at least, from one count of the traffic to the next */
     MANY_USERS = 2048,
     SAMPLED_USERS = 8, /* one in so many */
     MOST_SOLVERS = 4   /* at once, in fields_finish */
@@ -361,9 +360,13 @@ void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius
     field->priority += REPORT_PRIORITY;
 }
 
+/* At least. A larger crowd is dearer to count, and its jams are slower to change. */
+static int32_t ticks_between_counts(int32_t population) { return clamp_int(population / 128, 45, 120); }
+
 bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
 {
-    if (!fields->wants_traffic || (fields->congestion.next_row == 0 && fields->congestion.ticks < TRAFFIC_TICKS))
+    if (!fields->wants_traffic ||
+        (fields->congestion.next_row == 0 && fields->congestion.ticks < ticks_between_counts(population)))
         return false;
     /* Counting and solving take turns, so that the traffic holds still under a job. */
     for (const FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++)
