@@ -112,21 +112,60 @@ static void step_activities(Activities *activities, Activity *activity)
     if (!is_occupied(activity)) free_record(activities, activity);
 }
 
-void activities_tick(Activities *activities)
+static void take_turn(Activities *activities, int32_t i)
 {
     Crowd *crowd = activities->crowd;
+    if (activities->sleeps.items[i]) return; /* its leader has just put it to sleep */
+    const int32_t slot = activities->records.items[i].slot;
+    /* Those who came together must not all wake together. */
+    if (!slot || !crowd_in_columns(crowd, slot))
+        activities->sleeps.items[i] =
+            BACKGROUND_SLEEP - (crowd->tick / STEER_TICKS + i / STEER_TICKS) % (BACKGROUND_SLEEP + 1);
+    if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier])
+        step_activities(activities, &activities->records.items[i]);
+}
+
+static void fetch_bytes(const void *first, size_t size)
+{
+    for (size_t at = 0; at < size + 63; at += 64) prefetch((const char *)first + (at < size ? at : size - 1));
+}
+
+static void fetch_agent(const Crowd *crowd, int32_t slot)
+{
+    fetch_bytes(&crowd->agents[slot], sizeof(Agent));
+    prefetch(&crowd->entries[slot]);
+}
+
+/* Each record is found through another, so they are fetched for many at once, a level at a time. */
+static void take_turns(Activities *activities, const int32_t *due, int32_t count)
+{
+    const Crowd *crowd = activities->crowd;
+    const Activity *records = activities->records.items;
+    for (int32_t n = 0; n < count; n++) fetch_bytes(&records[due[n]], sizeof(Activity));
+    for (int32_t n = 0; n < count; n++) {
+        fetch_agent(crowd, records[due[n]].slot);
+        if (records[due[n]].group.leader == records[due[n]].slot) fetch_agent(crowd, records[due[n]].group.next);
+    }
+    for (int32_t n = 0; n < count; n++)
+        if (records[due[n]].group.leader == records[due[n]].slot)
+            fetch_bytes(activity_of(activities, records[due[n]].group.next), sizeof(Activity));
+    for (int32_t n = 0; n < count; n++) take_turn(activities, due[n]);
+}
+
+void activities_tick(Activities *activities)
+{
+    enum { AT_ONCE = 16 };
     incidents_tick(activities);
-    for (int32_t i = 1 + (int32_t)(crowd->tick % STEER_TICKS); i < activities->records.count; i += STEER_TICKS) {
-        if (activities->sleeps.items[i]) {
-            activities->sleeps.items[i]--;
-            continue;
+    for (int32_t i = 1 + (int32_t)(activities->crowd->tick % STEER_TICKS); i < activities->records.count;) {
+        int32_t due[AT_ONCE];
+        int32_t count = 0;
+        uint8_t *sleeps = activities->sleeps.items;
+        for (const int32_t end = activities->records.count; i < end && count < AT_ONCE; i += STEER_TICKS) {
+            const uint8_t sleep = sleeps[i];
+            sleeps[i] = (uint8_t)(sleep - (sleep != 0));
+            due[count] = i;
+            count += sleep == 0;
         }
-        const int32_t slot = activities->records.items[i].slot;
-        /* Those who came together must not all wake together. */
-        if (!slot || !crowd_in_columns(crowd, slot))
-            activities->sleeps.items[i] =
-                BACKGROUND_SLEEP - (crowd->tick / STEER_TICKS + i / STEER_TICKS) % (BACKGROUND_SLEEP + 1);
-        if (slot && !crowd->tiers.frozen[crowd->agents[slot].tier])
-            step_activities(activities, &activities->records.items[i]);
+        take_turns(activities, due, count);
     }
 }

@@ -103,13 +103,16 @@ static bool count_agent(void *context, int32_t slot, Vec2 position)
 
 static void measure_crowding(const WalkingGroup *walking)
 {
+    enum { STEPS_APART = 3 }; /* it changes slowly */
+    if ((walking->crowd->tick / STEER_TICKS + walking->leader->slot) % STEPS_APART != 0) return;
     GroupMembership *group = &walking->leader->group;
     const Vec2 ahead = vec_along(walking->motion.position, group->heading, 0.5F * CROWD_REACH);
     int32_t others = -walking->count;
     crowd_visit(walking->crowd, box_around(ahead, CROWD_REACH), count_agent, &others);
     const float density = (float)others / (4 * CROWD_REACH * CROWD_REACH);
     group->crowding +=
-        EASING * (clamp_float((density - CROWDING_FROM) / (CROWDING_FULL - CROWDING_FROM), 0, 1) - group->crowding);
+        STEPS_APART * EASING *
+        (clamp_float((density - CROWDING_FROM) / (CROWDING_FULL - CROWDING_FROM), 0, 1) - group->crowding);
 }
 
 /* The leader is in the first row. Each row takes its places as it stands from left to right, so that nobody crosses. */

@@ -5,12 +5,8 @@
 
 static const float MARGIN = 5; /* m around a cell that its agents' segments stay within, but for the very fast */
 
-/* Fitted to the mid tier. Widths are in bodies, and a flow is in people for each body's width that one walks freely. */
-static const float FLOW_PER_WIDTH = 0.445F;
-static const float LOST_WIDTH = 0;
-static const float TIME_GAP = 0.065F; /* s that each takes besides, at any speed */
-/* An exit in the open passes as many as a door of this share of its outline, and so many metres more. */
-static const float EXIT_SHARE = 1, EXIT_EXTRA = 0.2F;
+static const float EXIT_EXTRA =
+    1.3F;                          /* m: an exit in the open passes as many as a door so much wider than its outline */
 static const float AT_EXIT = 0.1F; /* m */
 
 enum { SORTED_TOGETHER = 256 };
@@ -57,6 +53,17 @@ static float open_outline(const Level *level, const Region *exits, Box box)
     return length;
 }
 
+/* Seconds for which the agent takes up a gap. This is fitted to the mid tier, in which people of the default size and
+ * speed pass a door of 0.7 m at 0.9 a second, one of 1.2 m at 2.2, and one of 3 m at 4.5. The spec background_jams
+ * fails when the two drift apart. */
+static float headway_of(const BackgroundAgent *agent, float width)
+{
+    const float room = 0.2F + 1.2F * agent->radius; /* m that each takes, across and along */
+    const float across = max_float(width / room, 1.2F);
+    const float files = min_float(0.62F * (across - 0.77F), 0.31F + 0.262F * across);
+    return (room / max_float(agent->speed, 0.1F) + 0.035F) / files;
+}
+
 /* One agent's request to pass. */
 typedef struct Passing {
     Crowd *crowd;
@@ -72,9 +79,7 @@ static void pass(Passing *passing, const Bottleneck *bottleneck, float width)
     Crowd *crowd = passing->crowd;
     BottleneckMeter *meter = meter_use(&crowd->background.meters, crowd->memory, bottleneck, crowd->tick);
     if (!meter) return;
-    const float body = 2 * passing->agent->radius;
-    const float bodies = max_float(width / body, 1) - LOST_WIDTH;
-    const float headway = (body / max_float(passing->agent->speed, 0.1F) + TIME_GAP) / (FLOW_PER_WIDTH * bodies);
+    const float headway = headway_of(passing->agent, width);
     if (passing->booking) {
         meter->busy += headway;
     } else if (meter->busy >= passing->seconds) {
@@ -91,7 +96,7 @@ static float exit_reached(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 step
     const Piece *piece = bvh_next(region_bvh(exits), box_around(vec_add(from, step), AT_EXIT), &(uint32_t){1});
     if (!piece || vec_distance(piece->bounds.low, piece->bounds.high) > WIDEST_BOTTLENECK) return 0;
     *out_diagonal = (Bottleneck){piece->bounds.low, piece->bounds.high};
-    return EXIT_EXTRA + EXIT_SHARE * open_outline(crowd->level, exits, piece->bounds);
+    return EXIT_EXTRA + open_outline(crowd->level, exits, piece->bounds);
 }
 
 /* A segment may cross several, such as both ends of a doorway, and needs them all. */

@@ -38,6 +38,7 @@ typedef struct RenewalBatch {
     _Alignas(Wide) float x[RENEWAL_BATCH];
     float y[RENEWAL_BATCH];
     float old_vx[RENEWAL_BATCH], old_vy[RENEWAL_BATCH], old_speed[RENEWAL_BATCH], old_heading[RENEWAL_BATCH];
+    float old_seconds[RENEWAL_BATCH]; /* that were left of a segment which a change of cell has cut short */
     float stride[RENEWAL_BATCH], offset_error[RENEWAL_BATCH], radius[RENEWAL_BATCH];
     float pace[RENEWAL_BATCH];                                    /* its preferred speed */
     float direction_x[RENEWAL_BATCH], direction_y[RENEWAL_BATCH]; /* a unit vector */

@@ -157,6 +157,20 @@ WIDE_INLINE Mask steps_cross(const Bottleneck *bottleneck, Wide x, Wide y, Wide 
            (wide_below(dx * (a.y - y) - dy * (a.x - x), zero) ^ wide_below(dx * (b.y - y) - dy * (b.x - x), zero));
 }
 
+/* Those of a block who would cross one of the cell's bottlenecks, at those velocities. */
+WIDE_INLINE Mask cross_any(const RenewalBatch *batch, int32_t i, const float *vx, const float *vy, Wide seconds)
+{
+    const Background *background = &batch->crowd->background;
+    const BottleneckRange range = background->bottleneck_ranges[batch->cell];
+    const Wide dx = wide_load(vx + i) * seconds;
+    const Wide dy = wide_load(vy + i) * seconds;
+    Mask crosses = {0};
+    for (int32_t n = range.first; n < range.first + range.count; n++)
+        crosses |=
+            steps_cross(&background->bottlenecks.items[n], wide_load(batch->x + i), wide_load(batch->y + i), dx, dy);
+    return crosses;
+}
+
 static void slow_approach(RenewalBatch *batch, const Bottleneck *bottleneck, const BottleneckMeter *meter)
 {
     const Vec2 middle = vec_lerp(bottleneck->a, bottleneck->b, 0.5F);
@@ -194,13 +208,13 @@ void WIDE_NAME(renewal_approach_bottlenecks)(RenewalBatch *batch)
         slow_approach(batch, bottleneck, &now);
     }
     for (int32_t i = 0; i < batch->count; i += LANES) {
-        const Wide dx = wide_load(batch->vx + i) * batch->seconds;
-        const Wide dy = wide_load(batch->vy + i) * batch->seconds;
-        Mask crosses = {0};
-        for (const Bottleneck *bottleneck = first; bottleneck < first + range.count; bottleneck++)
-            crosses |= steps_cross(bottleneck, wide_load(batch->x + i), wide_load(batch->y + i), dx, dy);
+        const Mask crosses = cross_any(batch, i, batch->vx, batch->vy, wide(batch->seconds));
         const uint32_t lanes = batch_lanes(batch, i);
-        batch->chunks[i / CHUNK_SIZE].crossers |= (wide_bits(crosses) & lanes) << (uint32_t)i % CHUNK_SIZE;
+        if (wide_any(crosses)) {
+            const Mask has_turn = cross_any(batch, i, batch->old_vx, batch->old_vy, wide_load(batch->old_seconds + i));
+            batch->chunks[i / CHUNK_SIZE].crossers |= (wide_bits(crosses & ~has_turn) & lanes)
+                                                      << (uint32_t)i % CHUNK_SIZE;
+        }
         const Mask slowed = ~crosses & wide_below(wide_load(batch->slowing + i), wide(1));
         for (uint32_t bits = wide_bits(slowed) & lanes; bits; bits &= bits - 1)
             hold_up(batch, i + __builtin_ctz(bits), batch->slowing[i + __builtin_ctz(bits)], true);

@@ -12,6 +12,7 @@ static const float BRAKING_SECONDS = 1;  /* of its walk, before a point where it
 static const float TRUSTED_SHARE = 0.1F; /* of the way to a point, that it follows a field between two reviews */
 
 enum {
+    MOST_STRAIGHT_SEGMENTS = 10,
     LONGEST_COURSE = 8 * THRONG_TICKS_PER_SECOND,
     FAR_OFF = 1 << 21 /* ticks; half of what a segment's timing holds */
 };
@@ -82,8 +83,27 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
                 ? background_agent->review + FAR_OFF
                 : tick_after_walking(crowd, background_agent, trusted_distance(agent, walker.position), FAR_OFF);
     }
+    if (!decision.plain || on_headings) decision.straight = 0;
     decision.plain = on_headings;
     return decision;
+}
+
+bool renewal_go_straight(const Crowd *crowd, const Renewal *renewal, float metres)
+{
+    BackgroundAgent *background_agent = renewal->background_agent;
+    const float step = background_agent->speed * renewal->seconds;
+    if (metres <= step) return false;
+    const Region *goal = crowd->agents[background_agent->slot].order.target->region;
+    const float to_goal = vec_distance(region_nearest(goal, renewal->position), renewal->position);
+    metres = min_float(metres, to_goal - FLOW_NEAR_METRES);
+    if (metres <= step) return false;
+    background_agent->field = NO_FIELD;
+    /* The segment that begins just before the review goes a step farther. Whoever is renewed more often is nearer a
+     * focus, and should hear sooner of a new way. */
+    background_agent->review =
+        tick_after_walking(crowd, background_agent, metres - step,
+                           (int32_t)(MOST_STRAIGHT_SEGMENTS * renewal->seconds * THRONG_TICKS_PER_SECOND));
+    return true;
 }
 
 /* Whether nothing but its waking tick or a call of background_wake can give it cause to move. */

@@ -18,6 +18,10 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal);
  * far as a straight line can follow. */
 Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 preferred);
 
+/* For a consultation that has found its way straight for so many metres. Returns whether that is long enough for it to
+ * hold its course, and read its table no more meanwhile. */
+bool renewal_go_straight(const Crowd *crowd, const Renewal *renewal, float metres);
+
 /* Puts off its next review for as long as it will surely go on as it does. */
 void renewal_hold_course(const Crowd *crowd, const Renewal *renewal, Vec2 preferred, Vec2 velocity);
 

@@ -110,6 +110,7 @@ static void load(RenewalBatch *batch)
         wide_store(batch->old_vx + i, vx);
         wide_store(batch->old_vy + i, vy);
         wide_store(batch->old_speed + i, speed);
+        wide_store(batch->old_seconds + i, segment_lengths(&background, timing) * TICK_SECONDS - seconds);
         const Wide wrap = wide_only(wide_above(stride, wide(STRIDE_WRAP)), wide(STRIDE_WRAP));
         wide_store(batch->stride + i,
                    stride_with_gait(stride - wrap, gait_after(old[WORD(BackgroundSegment, stride)], speed * speed)));
@@ -197,7 +198,8 @@ static float cached_clearance(const RenewalBatch *batch, int32_t i)
     return clearance - batch->radius[i] - WALL_ROUNDING;
 }
 
-static void consult(RenewalBatch *batch, int32_t i)
+/* Returns the metres for which its way goes straight, if that is known. */
+static float consult(RenewalBatch *batch, int32_t i)
 {
     const Renewal renewal = renewal_of(batch, i);
     const Decision decision = renewal_consult(batch->pass, &renewal);
@@ -209,6 +211,14 @@ static void consult(RenewalBatch *batch, int32_t i)
     batch->direction_y[i] = direction.y;
     batch->pace[i] = vec_length(decision.preferred);
     if (batch->pace[i] > 0) batch->facing[i] = vec_angle(direction);
+    return decision.straight;
+}
+
+static void set_course(RenewalBatch *batch, int32_t i, Vec2 velocity)
+{
+    batch->old_vx[i] = velocity.x;
+    batch->old_vy[i] = velocity.y;
+    batch->old_speed[i] = batch->pace[i] = vec_length(velocity);
 }
 
 static bool can_carry_on(const RenewalBatch *batch, int32_t i)
@@ -220,17 +230,18 @@ static bool can_carry_on(const RenewalBatch *batch, int32_t i)
 
 static void follow_leaders(RenewalBatch *batch)
 {
+    const Crowd *crowd = batch->crowd;
+    for (int32_t block = 0; block * LANES < batch->count; block++)
+        for (uint32_t bits = batch->companions[block]; bits; bits &= bits - 1)
+            prefetch(&crowd->entries[min_int(id_slot(batch_agent(batch, block * LANES + __builtin_ctz(bits))->leader),
+                                             crowd->slot_count - 1)]);
     for (int32_t block = 0; block * LANES < batch->count; block++)
         for (uint32_t bits = batch->companions[block]; bits; bits &= bits - 1) {
             const int32_t i = block * LANES + __builtin_ctz(bits);
             Vec2 velocity;
-            if (companion_velocity(batch->crowd, batch_agent(batch, i), batch_position(batch, i), &velocity)) {
-                batch->old_vx[i] = velocity.x;
-                batch->old_vy[i] = velocity.y;
-                batch->old_speed[i] = batch->pace[i] = vec_length(velocity);
-            } else {
-                batch->due[block] |= bits & (0U - bits);
-            }
+            if (companion_velocity(batch->crowd, batch_agent(batch, i), batch_position(batch, i), &velocity))
+                set_course(batch, i, velocity);
+            else batch->due[block] |= bits & (0U - bits);
         }
 }
 
@@ -257,7 +268,15 @@ static void consult_records(RenewalBatch *batch)
         prefetch(&agent->numbers);
         prefetch(&agent->wants_notices);
     }
-    for (int32_t n = 0; n < kept; n++) consult(batch, unsure.indices[n]);
+    for (int32_t n = 0; n < kept; n++) {
+        const int32_t i = unsure.indices[n];
+        const float straight = consult(batch, i);
+        const Renewal renewal = renewal_of(batch, i);
+        if (!renewal_go_straight(batch->crowd, &renewal, straight)) continue;
+        batch->field[i] = NO_FIELD;
+        batch->code[i] = CODE_HOLDING;
+        set_course(batch, i, vec_scale(vec(batch->direction_x[i], batch->direction_y[i]), batch->pace[i]));
+    }
 }
 
 /* Sideways, as a share of the pace: toward its offset in a street, and away from the more crowded side. */

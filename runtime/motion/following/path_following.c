@@ -115,7 +115,7 @@ bool decide_by_field(const FollowingPass *pass, int32_t index)
     if (fields_must_be_asked(pass->fields, c->mode[index]) && keeps_heading(pass, index)) return true;
     Vec2 way;
     const OwnLine line = own_line(pass->crowd, c->slot[index], c->radius[index]);
-    if (fields_own_flow(pass->fields, c->mode[index], column_position(c, index), line, &way) != FLOW_ONWARD)
+    if (fields_own_flow(pass->fields, c->mode[index], column_position(c, index), line, &way, NULL) != FLOW_ONWARD)
         return false;
     c->preferred_vx[index] = way.x * c->speed[index];
     c->preferred_vy[index] = way.y * c->speed[index];

@@ -22,8 +22,9 @@ typedef struct Walker {
 typedef struct Decision {
     Vec2 preferred; /* velocity, in m/s */
     OrderResult result;
-    bool steady; /* it is far from its point, and the way there changes slowly */
-    bool plain;  /* its field alone can guide it, until it stalls or nears its goal */
+    bool steady;    /* it is far from its point, and the way there changes slowly */
+    bool plain;     /* its field alone can guide it, until it stalls or nears its goal */
+    float straight; /* m that its way is known not to turn for */
 } Decision;
 
 /* The point that the agent is making for: its spot, the middle of its target as that is now, or where it joins its

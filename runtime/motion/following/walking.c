@@ -59,11 +59,12 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     const Agent *agent = walker->agent;
     const Order *order = &agent->order;
     Vec2 direction = vec(0, 0);
+    float straight = 0;
     *out_flow = FLOW_PENDING;
     if (order->field == NO_FIELD || !order->target->region) return (Decision){.result = RESULT_NEEDS_FIELD};
     const OwnLine line = own_line(pass->crowd, walker->slot, walker->radius);
     *out_flow = keeps_own_line(walker)
-                    ? fields_own_flow(pass->fields, order->field, walker->position, line, &direction)
+                    ? fields_own_flow(pass->fields, order->field, walker->position, line, &direction, &straight)
                     : fields_flow(pass->fields, order->field, walker->position, walker->radius, &direction);
     switch (*out_flow) {
     case FLOW_AT_GOAL: {
@@ -79,7 +80,7 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
     case FLOW_PENDING:
         return (Decision){.preferred = vec_scale(walker->velocity, 0.9F),
                           .result = fields_must_be_asked(pass->fields, order->field) ? RESULT_NEEDS_WAY : RESULT_NONE};
-    default: return (Decision){.preferred = vec_scale(direction, walker->speed)};
+    default: return (Decision){.preferred = vec_scale(direction, walker->speed), .straight = straight};
     }
 }
 

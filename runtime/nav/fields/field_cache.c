@@ -332,17 +332,20 @@ Vec2 meander_in_the_open(const Level *level, const AreaMask *mask, const OwnLine
     return may ? line_meander(line, heading) : heading;
 }
 
-Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction)
+Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction,
+                     float *out_straight)
 {
     const Field *own = &fields->fields.items[field];
     line.spread = fields->maps.items[field].spread;
-    if (!own->on_table || own->users < FEWEST_TO_SPREAD) {
+    if (!own->on_table) {
         const Flow flow = fields_flow(fields, field, point, line.radius, out_direction);
-        if (flow == FLOW_ONWARD && !own->on_table)
+        if (flow == FLOW_ONWARD)
             *out_direction = flow_own_line(&fields->maps.items[field], &line, point, *out_direction);
         return flow;
     }
     TableQuery query = table_query(fields, own, point, line.radius);
+    query.out_straight = out_straight;
+    if (own->users < FEWEST_TO_SPREAD) return flow_by_table(fields, own, &query, out_direction);
     query.lane = line_lane(&line);
     query.spread = line.spread;
     const Flow flow = flow_by_table(fields, own, &query, out_direction);

@@ -70,6 +70,7 @@ static Flow head_for(const TableQuery *query, Vec2 target, Flow flow, Vec2 *out_
 {
     const Vec2 offset = vec_sub(target, query->point);
     *out_direction = vec_dot(offset, offset) > 1e-12F ? vec_unit(offset) : vec(1, 0);
+    if (query->out_straight) *query->out_straight = vec_length(offset);
     return flow;
 }
 
@@ -323,7 +324,9 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
         return FLOW_PENDING;
     way = way_toward(&place, nearest);
     if (way.cost == INFINITY) return FLOW_PENDING;
-    return head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
+    flow = head_for(query, aim_along(query, &(GoalTable){0}, &place, way), FLOW_ONWARD, out_direction);
+    if (query->out_straight) *query->out_straight = 0; /* its real way may come at any moment */
+    return flow;
 }
 
 /* Its cost is infinite while it is not known. */

@@ -71,7 +71,8 @@ typedef struct TableQuery {
     const FieldSpec *spec;
     Terrain body; /* with its own radius */
     Vec2 point;
-    float lane, spread; /* as in leeway.h; 0 for the shortest way */
+    float lane, spread;  /* as in leeway.h; 0 for the shortest way */
+    float *out_straight; /* may be NULL; see fields_own_flow */
 } TableQuery;
 
 /* As fields_flow. */

@@ -64,8 +64,10 @@ void fields_prune_history(Fields *fields, uint64_t oldest);
 /* The way for a body at that point, as a unit vector. From a barred area it leads out by the shortest way. */
 Flow fields_flow(const Fields *fields, FieldId field, Vec2 point, float radius, Vec2 *out_direction);
 
-/* The same, along a line of the walker's own; the line's spread is the field's to set. */
-Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction);
+/* The same, along a line of the walker's own; the line's spread is the field's to set. A table also
+ * sets `out_straight`, unless that is NULL, to the metres for which the way does not turn. */
+Flow fields_own_flow(const Fields *fields, FieldId field, Vec2 point, OwnLine line, Vec2 *out_direction,
+                     float *out_straight);
 /* For one who has no whole field to say where the ground is open. */
 Vec2 meander_in_the_open(const Level *level, const AreaMask *mask, const OwnLine *line, Vec2 point, Vec2 heading);
 
