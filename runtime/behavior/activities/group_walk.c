@@ -144,6 +144,15 @@ static Vec2 place_in_group(const WalkingGroup *walking, int32_t index)
                      bend - (float)row * 2 * (walking->breadth + FILE_GAP));
 }
 
+/* From 1. It does not go by the rows' order, which two in file would change by every sway, and swap for ever. */
+static int32_t place_in_file(const WalkingGroup *walking, int32_t slot)
+{
+    int32_t place = 1;
+    for (int32_t i = 0; i < walking->count; i++)
+        place += walking->slots[i] < slot && walking->slots[i] != walking->leader->slot;
+    return place;
+}
+
 static bool share_order(const WalkingGroup *walking, int32_t slot)
 {
     const Target *target = walking->leader_agent->order.target;
@@ -385,7 +394,7 @@ static void walk(WalkingGroup *walking)
     for (int32_t i = 0; i < walking->count; i++)
         if (walking->slots[i] == walking->leader->slot) origin = vec_sub(origin, place_in_group(walking, i));
     float lag = 0;
-    for (int32_t i = 0, in_file = 0; i < walking->count; i++) {
+    for (int32_t i = 0; i < walking->count; i++) {
         Activity *member = activity_of(walking->activities, walking->slots[i]);
         if (member == walking->leader) continue;
         if (is_parted_by_link(walking, member->slot)) {
@@ -400,7 +409,8 @@ static void walk(WalkingGroup *walking)
         }
         const Vec2 place = vec_add(origin, place_in_group(walking, i));
         const Vec2 to_place = vec_sub(place, crowd_position(crowd, member->slot));
-        const bool waits = follow(walking, member, place, ++in_file);
+        const int32_t in_file = place_in_file(walking, member->slot);
+        const bool waits = follow(walking, member, place, in_file);
         const bool in_front = vec_dot(to_place, group->heading) < -0.7F * vec_length(to_place) &&
                               crowd->agents[member->slot].order.target == walking->leader_agent->order.target;
         const float behind = in_front || waits ? 0 : vec_length(to_place) - 0.3F * (float)in_file;
