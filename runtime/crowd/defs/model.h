@@ -4,7 +4,7 @@
 
 #include "base/core/maths.h"
 
-/* They were tuned together, against the trials in tests/trials, so change one only with `make trials`. */
+/* They were tuned together, so change one only with `make trials` and `make validate`. */
 
 enum {
     /* Ticks in a steering step, which is the time between two searches for contacts and the unit of stalls. */

@@ -15,11 +15,12 @@ static const float MARGIN = 0.03F;            /* m: gap aimed for when passing *
 static const float SIDESTEP = 1.5F;           /* strength of the sidestep */
 static const float KEEP_RIGHT = 0.04F;        /* m: breaks the symmetry of head-on meetings */
 static const float SHARPNESS = 5.13F;         /* 1/m: how quickly "left of me" turns into "right of me" */
-static const float SPREAD = 1.03F;            /* strength of the drift from anybody */
+static const float SPREAD = 1.15F;            /* strength of the drift from anybody */
 static const float COUNTERFLOW = 2.68F;       /* s/m: and of that from oncoming people */
 static const float COUNTERFLOW_BIAS = 0.241F; /* m: makes that drift prefer the right */
-static const float DRIFT_ONSET = 0.701F;      /* of its pace: it drifts only where the density holds it to less */
-static const float HIDING = 0.53F;            /* m^4: how quickly the density ahead outweighs the veer */
+static const float DRIFT_ONSET = 0.71F;       /* of its pace: it drifts only where the density holds it to less */
+static const float AT_WALL = 0.08F;           /* m: and no nearer to a wall than this */
+static const float HIDING = 0.15F;            /* m^4: how quickly the density ahead outweighs the veer */
 static const float SLIDE = 0.676F;            /* of its pace: the most that it goes sideways */
 static const float SPACING = 1.5F;            /* m/s: what counts as that pace for a runner who cannot advance */
 
@@ -37,11 +38,11 @@ static const float CRUSH_LEAST = 0.4F;  /* share of the push that is always left
 static const float DENSITY_GAIN = 4.9F;    /* turns the weight of those ahead into people per m² */
 static const float ABREAST = 0.0939F;      /* weight of someone beside it, to which being ahead adds up to 1 */
 static const float STANDING_WEIGHT = 0.3F; /* of someone who stands and will give way */
-static const float RECEDING = 2.39F;   /* s/m: those who draw away weigh less, so a jam drains at a door's real rate */
+static const float RECEDING = 1.85F;   /* s/m: those who draw away weigh less, so a jam drains at a door's real rate */
 static const float CROWD_FREE = 1.11F; /* these four give the share of its pace that a density leaves */
-static const float CROWD_LINEAR = 0.166F;
-static const float CROWD_SQUARE = 0.0475F;
-static const float CROWD_FOURTH = 0.0126F;
+static const float CROWD_LINEAR = 0.172F;
+static const float CROWD_SQUARE = 0.052F;
+static const float CROWD_FOURTH = 0.013F;
 
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
@@ -200,9 +201,14 @@ WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
     self->hindered = wide_below(limit, self->pace * crowded * HINDERED);
     const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
-    const Wide urge = self->sidestep * SIDESTEP + self->drift * wide_positive(DRIFT_ONSET - crowded);
-    const Wide lateral = wide_clamp(urge, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE +
-                         wide_load(c->veer + block) / (1 + HIDING * squared);
+    /* A wall has nobody in it, and so would look like room. */
+    const Wide veer = wide_load(c->veer + block);
+    const Mask into_wall =
+        wide_below(wide_load(c->clearance + block), wide(AT_WALL)) & wide_below(self->drift * veer, wide(0));
+    const Wide drift = wide_only(~into_wall, self->drift * wide_positive(DRIFT_ONSET - crowded));
+    const Wide urge = self->sidestep * SIDESTEP + drift;
+    const Wide lateral =
+        wide_clamp(urge, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE + veer / (1 + HIDING * squared);
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
     const Wide effort = wide_clamp(1 + CRUSH * stiffness_scale * crush, CRUSH_LEAST, 1);
     const Wide scale = effort * self->pace / wide_max(wide_length(onward, lateral), self->pace + 1e-9F);

@@ -7,6 +7,7 @@
 #include "crowd/defs/model.h"
 
 static const float LEAN = 0.3F;           /* m/s in its preferred direction that add to a walker's velocity */
+static const float NUDGE = 0.2F;          /* m/s: nobody turns for a slower shove, or step back to its spot */
 static const float TURN_PER_METRE = 7.0F; /* rad: how soon one who is pushed along turns to walk that way */
 
 /* Walkers face where they go, leaning toward their preferred velocity. Whoever is moved some other way turns to that
@@ -19,15 +20,18 @@ WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Mask due)
     const Wide vx = wide_load(c->pose.vx + block);
     const Wide vy = wide_load(c->pose.vy + block);
     const Wide speed = wide_length(vx, vy);
-    const Mask onward =
-        wide_above(pace, wide(WALKING_SPEED)) & wide_above(vx * preferred_vx + vy * preferred_vy, wide(0));
-    const Mask pushed = ~onward & wide_above(speed, wide(0)) & wide_above(wide_load(c->response + block), wide(0));
-    const Wide lean = wide_only(~pushed, wide_min(wide(LEAN), speed + 0.01F) / wide_max(pace, wide(1e-9F)));
-    const Wide angle = wide_angle(preferred_vx * lean + vx, preferred_vy * lean + vy);
+    const Mask walks = wide_above(pace, wide_clamp(0.3F * wide_load(c->speed + block), WALKING_SPEED, NUDGE));
+    const Mask gazes = wide_above(pace, wide(0)) & wide_below(pace, wide(WALKING_SPEED));
+    const Mask onward = walks & wide_above(vx * preferred_vx + vy * preferred_vy, wide(0));
+    const Mask pushed = ~onward & wide_above(speed, wide_only(~walks, wide(NUDGE))) &
+                        wide_above(wide_load(c->response + block), wide(0));
+    const Wide lean = wide_only(~pushed, LEAN / wide_max(pace, wide(1e-9F)));
+    const Wide angle = wide_angle(preferred_vx * lean + wide_only(onward | pushed, vx),
+                                  preferred_vy * lean + wide_only(onward | pushed, vy));
     const Wide facing = wide_load(c->facing + block);
     const Wide most = speed * (TURN_PER_METRE * STEER_TICKS * TICK_SECONDS);
     const Wide turned = wide_wrap_angle(facing + wide_min(wide_max(wide_wrap_angle(angle - facing), -most), most));
-    wide_store_only(due & (pushed | wide_above(pace, wide(0))), c->facing + block, wide_pick(pushed, turned, angle));
+    wide_store_only(due & (pushed | walks | gazes), c->facing + block, wide_pick(pushed, turned, angle));
 }
 
 #endif

@@ -145,10 +145,9 @@ describe("someone who is held up", function()
     end
     local higher = world:spawn { at = { 8, 2.5 }, radius = 0.35, priority = 0.6, goal = { 26, 2.5 } }
     local lower = world:spawn { at = { 20, 2.5 }, radius = 0.35, goal = { 2, 2.5 } }
-    arrive(world, 1, 45)
-    assert.equal("arrived", higher:status())
-    assert.is_true(lower:position() > 12, "it has yet to get through")
-    arrive(world, 1, 20)
+    assert.is_true(support.run_until(world, 45, function() return higher:position() > 17 end))
+    assert.is_true(lower:position() > 16, "it has backed out")
+    arrive(world, 2, 25)
   end)
 
   it("overtakes those who are slower, even three abreast", function()
