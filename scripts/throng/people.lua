@@ -10,7 +10,7 @@ local presets = require "throng.presets"
 local function person(name, kind) return builtins.new("throng.people." .. name, kind) end
 
 return {
-  --- Fitted to measured crowds, in docs/validation.md.
+  --- Slim and quick to start, for RiMEA's tests in docs/validation.md.
   pedestrian = person("pedestrian", { radius = 0.2, speed = { 1.1, 1.65 }, acceleration = 14 }),
   --- Hurries by the best way, is given way to, and stops for next to nothing.
   commuter = person("commuter", {

@@ -1,131 +1,131 @@
--- Six laboratory experiments as scenes, in the coordinates of their data. The dimensions and measured figures come from
--- the Pedestrian Dynamics Data Archive of Forschungszentrum Jülich, with the University of Wuppertal
--- (doi:10.34735/ped.da), by way of PedPy's copies. docs/validation.md says what is assumed.
-local measure = require "tests.validation.measure"
-local stage = require "tests.validation.stage"
+-- The recorded runs and their floors, in the coordinates of the data; docs/validation.md credits them. A floor has
+-- `bounds`, `walls` and `exits` for the replay, and a `view` for pictures. Flow is counted where the coordinate `axis`
+-- is `line`, speed is taken in `area`, and shares in `stretch`. A street has no exits, as everybody has their own.
 local throng = require "throng"
+local tracks = require "tests.validation.tracks"
 
 local rect = throng.rect
 
-local LIMIT = 400 -- seconds
-local WAITING_DENSITY = 3 -- people per m², before the entrance of a corridor
+local function id_first(id, frame, x, y) return id, frame, x, y end
 
---- HERMES 2009. They walk toward -y: through the entrance at y = 8, then the corridor from 4 to -4.
-local function one_way(entrance, exit, people)
-  local depth = people / WAITING_DENSITY / 7
-  return function(kind, seed)
-    local obstacles = { stage.gapped(-2.6, 8, 7, 0.2, entrance, "x"), stage.gapped(-2.6, -4, 7, 8, 1.8, "x") }
-    if exit < 1.8 then obstacles[3] = stage.gapped(0, -4.2, 1.8, 0.2, exit, "x") end
-    local scene =
-      { bounds = rect(-2.6, -9, 7, 17.2 + depth), obstacles = obstacles, goals = { out = rect(-2.6, -9, 7, 1) } }
-    local world = stage.world(scene, kind, seed)
-    stage.crowd(world, rect(-2.6, 8.2, 7, depth), people, "out")
-    return world
-  end
-end
+local HERMES = { rate = 16, unit = 0.01, row = id_first }
+local BASIGO = { rate = 25, unit = 0.01, row = id_first }
+local WUPPERTAL = { rate = 25, unit = 1, row = id_first }
+local UCY = { rate = 25, unit = 1, row = function(frame, id, x, _, y) return id, frame, x, y end }
 
---- BaSiGo 2013. What metered the two streams is not in the data, so they enter at the rates that were measured.
-local function two_way(kind, seed)
-  local function stream(x, people) return { at = rect(x, 0.3, 2, 3.5), burst = people, rate = people / 118 } end
-  local scene = {
-    bounds = rect(-10, -2, 20, 8),
-    obstacles = { rect(-5, -1, 10, 1), rect(-5, 4.1, 10, 0.9), rect(-5, -2, 10, 1), rect(-5, 5, 10, 1) },
-    goals = { east = rect(6, -2, 1, 8), west = rect(-7, -2, 1, 8) },
-    kinds = {},
-    spawners = { east = stream(-9.5, 231), west = stream(7.5, 249) },
+--- 8 m long, and walked toward -y. It may end in a door.
+local function corridor(width, door)
+  local floor = {
+    bounds = rect(-3, -10, width + 6, 20),
+    walls = { rect(-3, -4, 3, 8), rect(width, -4, 3, 8) },
+    exits = { rect(-3, -9, width + 6, 1) },
+    view = rect(width / 2 - 3, -6, 6, 13),
+    axis = "y",
+    line = door and -4.1 or 0,
+    area = rect(0, -2, width, 2),
+    stretch = rect(0, -3, width, 6),
   }
-  for way, spawner in pairs(scene.spawners) do
-    scene.kinds[way], spawner.kind = kind { routine = { leave = way } }, way
+  if door then
+    local post = (width - door) / 2
+    floor.walls[3], floor.walls[4] = rect(0, -4.2, post, 0.2), rect(width - post, -4.2, post, 0.2)
   end
-  return throng.world(scene, { threads = 1, seed = seed })
+  return floor
 end
 
---- Wuppertal 2018: a crowd in a corridor 5.6 m wide presses toward a gate of 0.5 m.
-local function bottleneck(kind, seed)
-  local function side(sign)
-    local points = { 0.25, -1.1, 0.7, -1.1, 0.7, -0.3, 3.05, -0.3, 3.05, 6.7, 2.8, 6.7, 2.8, 0, 0.4, 0, 0.25, -0.15 }
-    for i = 1, #points, 2 do
-      points[i] = sign * points[i]
-    end
-    return throng.polygon(points)
+--- Each was told to leave it to the left or to the right.
+local function two_way_corridor(width)
+  local floor = corridor(width)
+  floor.exits = {}
+  for _, x in ipairs { -3, width + 2 } do
+    table.insert(floor.exits, rect(x, -9, 1, 2.5))
+    table.insert(floor.exits, rect(x, 6.5, 1, 2.5))
   end
-  local scene =
-    { bounds = rect(-3.05, -4, 6.1, 10.7), obstacles = { side(1), side(-1) }, goals = { out = rect(-3, -4, 6, 1) } }
-  local world = stage.world(scene, kind, seed)
-  stage.crowd(world, rect(-2.6, 0, 4.8, 6), 75, "out")
-  return world
+  return floor
 end
 
-local CORRIDOR = rect(0, -2, 1.8, 2)
-
---- `steady` is the first and the last crossing of the line that count. `fed` marks a flow that the scene sets.
-local experiments = {
-  {
-    name = "one way, entrance 0.5 m",
-    data = { "uo-050-180-180.txt", rate = 16, scale = 0.01 },
-    build = one_way(0.5, 1.8, 61),
-    axis = "y",
-    area = CORRIDOR,
-    steady = { 7, 51 },
-    measured = { flow = 1.25, density = 0.5, speed = 1.34 },
-  },
-  {
-    name = "one way, entrance 1 m",
-    data = { "uo-100-180-180.txt", rate = 16, scale = 0.01 },
-    build = one_way(1, 1.8, 121),
-    axis = "y",
-    area = CORRIDOR,
-    steady = { 17, 107 },
-    measured = { flow = 2.47, density = 1.14, speed = 1.2 },
-  },
-  {
-    name = "one way, entrance 1.8 m",
-    data = { "uo-180-180-180.txt.gz", rate = 16, scale = 0.01 },
-    build = one_way(1.8, 1.8, 220),
-    axis = "y",
-    area = CORRIDOR,
-    steady = { 48, 206 },
-    measured = { flow = 2.88, density = 1.68, speed = 0.96 },
-  },
-  {
-    name = "one way, exit 0.7 m",
-    data = { "uo-180-180-070.txt.gz", rate = 16, scale = 0.01 },
-    build = one_way(1.8, 0.7, 148),
-    axis = "y",
-    area = CORRIDOR,
-    steady = { 41, 135 },
-    measured = { flow = 1.69, density = 3.06, speed = 0.34 },
-  },
-  {
-    name = "two ways",
-    data = { "bi_corr_400_b_03.txt.gz", rate = 25, scale = 0.01 },
-    build = two_way,
+--- 10 m long, along x. People change sides on the way, so there are four exits abreast at each end.
+local function two_way_hall(width)
+  local exits = {}
+  for i = 0, 7 do
+    exits[i + 1] = rect(i < 4 and -9 or 8, i % 4 * width / 4, 1, width / 4)
+  end
+  return {
+    bounds = rect(-9, -1.5, 18, width + 3),
+    walls = { rect(-5, -1.5, 10, 1.5), rect(-5, width, 10, 1.5) },
+    exits = exits,
+    view = rect(-4.5, -0.5, 9, width + 1),
     axis = "x",
-    area = rect(-1, 0, 2, 4),
-    steady = { 96, 384 },
-    measured = { flow = 4.03, density = 0.98, speed = 1.03 },
-    fed = true,
-  },
-  {
-    name = "bottleneck 0.5 m",
-    data = { "040_c_56_h-.txt.gz", rate = 25, scale = 1 },
-    build = bottleneck,
-    axis = "y",
-    area = rect(-0.4, 0.5, 0.8, 0.8),
-    steady = { 15, 60 },
-    measured = { flow = 1.16, density = 7.84, speed = 0.11 },
-  },
-}
+    line = 0,
+    area = rect(-1, 0, 2, width),
+    stretch = rect(-3, 0, 6, width),
+  }
+end
 
---- Flow, density and speed; or nil if the crowd locks.
-function experiments.play(experiment, kind, seed)
-  local world = experiment.build(kind, seed)
-  local recorder = world:record { format = "trajectories", rate = 10 }
-  world:step(2 * throng.ticks_per_second)
-  stage.run_out(world, LIMIT)
-  local text = recorder:finish()
-  world:close()
-  return measure.figures(measure.read(text, 1), 10, experiment)
+--- Walked toward -x, round the origin, and on toward +y.
+local function corner(width)
+  return {
+    bounds = rect(-width, -width, width + 6, width + 8),
+    walls = { rect(0, 0, 6, 8) },
+    exits = { rect(-width, 7, width, 1) },
+    view = rect(-width, -width, width + 3.5, width + 3.5),
+    axis = "y",
+    line = 0,
+    area = rect(-width, 0, width, 2),
+    stretch = rect(-width, 1, width, 2),
+  }
+end
+
+--- 0.5 m wide and 1.1 m long, at the end of a corridor 5.6 m wide.
+local function gate()
+  local walls = {}
+  for i, s in ipairs { 1, -1 } do
+    local outline = { 0.25, -0.15, 0.25, -1.1, 0.7, -1.1, 0.7, -0.3, 3.5, -0.3, 3.5, 8, 2.8, 8, 2.8, 0, 0.4, 0 }
+    for x = 1, #outline, 2 do
+      outline[x] = s * outline[x]
+    end
+    walls[i] = throng.polygon(outline)
+  end
+  return { bounds = rect(-3.5, -5, 7, 13), walls = walls, exits = { rect(-3.5, -5, 7, 1) }, axis = "y", line = -0.5 }
+end
+
+local function street(view) return { bounds = rect(-25, -25, 50, 50), walls = {}, view = view } end
+
+local STREAM = { "flow", "speed" }
+local TWO_WAYS = { "flow", "speed", "near_wall", "late", "early", "dodge" }
+local BEND = { "flow", "speed", "outer_half" }
+local STREET = { "speed", "late", "early", "sidestep" }
+
+local experiments = {}
+
+for i, row in ipairs {
+  { "corridor 1.8 m, sparse", "uo-050-180-180.txt", HERMES, corridor(1.8), { "speed" } },
+  { "corridor 3 m, sparse", "uo-080-300-300.txt.gz", HERMES, corridor(3), { "speed" } },
+  { "corridor 1.8 m, busy", "uo-100-180-180.txt", HERMES, corridor(1.8), STREAM },
+  { "corridor 1.8 m, full", "uo-180-180-180.txt.gz", HERMES, corridor(1.8), STREAM },
+  { "gate 0.5 m", "040_c_56_h-.txt.gz", WUPPERTAL, gate(), { "flow" } },
+  { "door 0.7 m", "uo-180-180-070.txt.gz", HERMES, corridor(1.8, 0.7), STREAM },
+  { "door 1.3 m", "uo-240-240-130.txt.gz", HERMES, corridor(2.4, 1.3), STREAM },
+  { "door 2 m", "uo-300-300-200.txt.gz", HERMES, corridor(3, 2), STREAM },
+  { "two ways, 3.6 m", "bot-360-075-075.txt.gz", HERMES, two_way_corridor(3.6), TWO_WAYS },
+  { "two ways, 4.1 m", "bi_corr_400_b_03.txt.gz", BASIGO, two_way_hall(4.1), TWO_WAYS },
+  { "corner 2.4 m, busy", "eo-240-100-240.txt.gz", HERMES, corner(2.4), BEND },
+  { "corner 3 m, full", "eo-300-300-300.txt.gz", HERMES, corner(3), BEND },
+  { "street 1", "zara01.txt.gz", UCY, street(rect(-7, 8, 9, 9)), STREET },
+  { "street 2", "zara02.txt.gz", UCY, street(), STREET },
+} do
+  experiments[i] = { name = row[1], file = row[2], format = row[3], floor = row[4], figures = row[5] }
+end
+
+--- The recorded tracks, from the folder that THRONG_TEST_DATA names. Of a street, only those who pass by.
+function experiments.read(experiment)
+  local pipe = assert(io.popen(('gzip -cdf "$THRONG_TEST_DATA/pedestrians/%s"'):format(experiment.file)))
+  local text, kept = pipe:read "*a", {}
+  pipe:close()
+  for _, track in ipairs(tracks.parse(text, experiment.format)) do
+    if experiment.floor.exits or tracks.passes_by(track) then kept[#kept + 1] = track end
+  end
+  assert(kept[1], ("found no tracks in %s/pedestrians/%s"):format(os.getenv "THRONG_TEST_DATA", experiment.file))
+  return kept
 end
 
 return experiments

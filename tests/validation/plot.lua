@@ -2,7 +2,7 @@
 local plot = {}
 
 local WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 440, 60, 20, 700, 385
-local MOST_DENSITY, MOST_SPEED = 8, 1.6
+local MOST_DENSITY, MOST_SPEED = 7, 1.6
 local INK, RULE, CURVE, MEASURED, OURS = "#222222", "#e4e4e4", "#888888", "#c2501e", "#1f66b0"
 
 local function place(point)
@@ -69,9 +69,9 @@ local function draw_legend(add)
     add(text(x, y + 4, "start", words))
     return at(4.2, speed), { at(4.05, speed), at(4.35, speed) }
   end
-  add(square((entry(1.5, "measured, by experiment"))))
-  add(dot(entry(1.3, "throng, in the same experiment"), OURS))
-  local middle, stroke = entry(1.1, "throng, in a corridor 10 m wide")
+  add(square((entry(1.5, "a recorded run"))))
+  add(dot(entry(1.3, "its replay"), OURS))
+  local middle, stroke = entry(1.1, "throng in RiMEA's test 4")
   add(line(stroke, OURS, 1.5) .. dot(middle, OURS, "white"))
   add(line(select(2, entry(0.9, "Weidmann's curve")), CURVE, 2.5))
 end
@@ -88,10 +88,9 @@ function plot.svg(twins, sweep)
   for _, point in ipairs(sweep) do
     add(dot(point, OURS, "white"))
   end
-  for i, twin in ipairs(twins) do
-    local x, y = place(twin.measured)
+  for _, twin in ipairs(twins) do
     if twin.ours then add(line({ twin.measured, twin.ours }, MEASURED, 0.6) .. dot(twin.ours, OURS)) end
-    add(square(twin.measured) .. text(x + 6, y - 7, "start", string.char(64 + i)))
+    add(square(twin.measured))
   end
   return table.concat(parts, "\n") .. "\n</svg>\n"
 end

@@ -1,6 +1,5 @@
 -- Tests of the RiMEA guideline 4.1.1 as scenes, after the descriptions in JuPedSim's verification suites.
 -- Each `run(kind, seed, quick)` gives whether it passes, its figures in words, and for some what it measured.
--- A test that the model is known to fail has a `known_miss`, which bounds what it measures; see verdict.lua.
 local stage = require "tests.validation.stage"
 local throng = require "throng"
 
@@ -178,9 +177,7 @@ end
 local function gap_width(narrow, wide)
   return function(kind, seed)
     local less, more = flow_through(kind, seed, narrow), flow_through(kind, seed, wide)
-    return less > 0 and more > 1.03 * less,
-      ("%.2f, %.2f a second"):format(less, more),
-      { narrow = less, wide = more, ratio = more / less }
+    return less > 0 and more > 1.03 * less, ("%.2f, %.2f a second"):format(less, more)
   end
 end
 
@@ -211,12 +208,7 @@ local tests = {
   { name = "12b", run = gap_length, asks = "a gap of 0.2 m is quicker than one 5 m long" },
   { name = "12c", run = two_gaps, asks = "a jam at the first of two gaps, and none at the second" },
   { name = "12d", run = gap_width(0.8, 1), asks = "flow rises from a gap of 0.8 m to one of 1 m" },
-  {
-    name = "12d",
-    run = gap_width(1, 1.2),
-    asks = "flow rises from 1 m to 1.2 m",
-    known_miss = { wide = 2.5, ratio = 0.95 },
-  },
+  { name = "12d", run = gap_width(1, 1.2), asks = "flow rises from 1 m to 1.2 m" },
 }
 for _, test in ipairs(require "tests.validation.stairs") do
   tests[#tests + 1] = test

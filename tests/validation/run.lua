@@ -1,78 +1,102 @@
--- Plays the experiments and RiMEA's tests, prints the tables, and puts them and the plot into the manual.
+-- Replays the recorded runs and plays RiMEA's tests, prints the tables, and puts them and the pictures into the manual.
+-- Without THRONG_TEST_DATA it only plays the tests.
 local experiments = require "tests.validation.experiments"
+local figures = require "tests.validation.figures"
 local plot = require "tests.validation.plot"
+local replay = require "tests.validation.replay"
 local rimea = require "tests.validation.rimea"
 local throng = require "throng"
-local verdict = require "tests.validation.verdict"
+local track_picture = require "tests.validation.track_picture"
 
-local PAGE, PICTURE = "docs/validation.md", "docs/speed-density.svg"
-local SEEDS, AIM = 5, 0.15
-local KIND = throng.people.pedestrian
+local PAGE, PLOT = "docs/validation.md", "docs/speed-density.svg"
+local PICTURES = {
+  ["docs/tracks-corridors.png"] = { "door 0.7 m", "door 2 m", "two ways, 3.6 m" },
+  ["docs/tracks-open.png"] = { "corner 2.4 m, busy", "street 1" },
+}
+local SEEDS, LEAST_HELD = 3, 0.8
 
-local function write(path, text)
-  local file = assert(io.open(path, "wb"))
+local function write(file, text)
   assert(file:write(text))
   assert(file:close())
 end
 
---- Nil if the crowd locks at any seed.
-local function mean_figures(experiment)
-  local mean = { flow = 0, density = 0, speed = 0 }
+local function play(experiment)
+  local recorded, replays = experiments.read(experiment), {}
   for seed = 1, SEEDS do
-    local figures = experiments.play(experiment, KIND, seed)
-    if not figures then return nil end
-    for key, value in pairs(figures) do
-      mean[key] = mean[key] + value / SEEDS
-    end
+    replays[seed] = replay(experiment.floor, recorded, seed)
   end
-  return mean
+  local results = figures.compare(experiment, recorded, replays)
+  return { experiment = experiment, recorded = recorded, played = replays[1], results = results }
 end
 
-local function experiment_table()
-  local rows = { "| | experiment | flow (1/s) | speed (m/s) | density (1/m²) |", "|---|---|---|---|---|" }
-  local twins, hits, judged = {}, 0, 0
-  for i, experiment in ipairs(experiments) do
-    local ours, cells = mean_figures(experiment), { string.char(64 + i), experiment.name }
-    for _, key in ipairs { "flow", "speed", "density" } do
-      local measured, fed = experiment.measured[key], key == "flow" and experiment.fed
-      local off = ours and ours[key] / measured - 1 or math.huge
-      local cell = ours and ("%.2f / %.2f, %+.0f%%"):format(ours[key], measured, 100 * off) or "locks"
-      if key ~= "density" and not fed then
-        judged, hits = judged + 1, hits + (math.abs(off) <= AIM and 1 or 0)
-        if math.abs(off) > AIM then cell = cell .. " **miss**" end
-      end
-      cells[#cells + 1] = fed and cell .. " (fed)" or cell
+local function replay_table(runs)
+  local rows, held, total = { "| run | real / throng |", "|---|---|" }, 0, 0
+  for _, run in ipairs(runs) do
+    local cells = {}
+    for i, result in ipairs(run.results) do
+      local ours = result.ours == result.ours and ("%.2f"):format(result.ours) or "none"
+      cells[i] = ("%s %.2f / %s%s"):format(result.label, result.real, ours, result.holds and "" or " **miss**")
+      held, total = held + (result.holds and 1 or 0), total + 1
     end
-    rows[#rows + 1] = "| " .. table.concat(cells, " | ") .. " |"
-    twins[i] = { measured = experiment.measured, ours = ours }
+    rows[#rows + 1] = ("| %s | %s |"):format(run.experiment.name, table.concat(cells, "; "))
   end
-  local summary = "\n\nEach cell is ours / measured. %d of the %d flows and speeds are within %.0f%%."
-  return table.concat(rows, "\n") .. summary:format(hits, judged, 100 * AIM), twins
+  rows[#rows + 1] = ("\n%d of the %d figures are within tolerance."):format(held, total)
+  return table.concat(rows, "\n"), held >= LEAST_HELD * total
 end
 
 local function rimea_table()
   local rows, sweep, all_pass = { "| test | asks | throng | |", "|---|---|---|---|" }, nil, true
   for _, test in ipairs(rimea) do
-    local passes, words, measured = test.run(KIND, 1)
+    local passes, words, measured = test.run(throng.people.pedestrian, 1)
     rows[#rows + 1] = ("| %s | %s | %s | %s |"):format(test.name, test.asks, words, passes and "passes" or "**fails**")
     if test.name == "4" then sweep = measured end
-    local as_expected, complaint = verdict(test, passes, words, measured)
-    if not as_expected then io.stderr:write(("RiMEA %s: %s\n"):format(test.name, complaint)) end
-    all_pass = all_pass and as_expected
+    all_pass = all_pass and passes
   end
-  return table.concat(rows, "\n"), sweep, all_pass
+  return table.concat(rows, "\n"), all_pass, sweep
 end
 
-local function replace(page, name, text)
+local function publish(name, text)
+  print(text .. "\n")
+  local page = assert(require("throng.scene_files").host.read(PAGE))
   local before, after = page:match("^(.-<!%-%- " .. name .. " %-%->\n).-(<!%-%- end %-%->.*)$")
-  return assert(before, PAGE .. " has no place for the " .. name) .. "\n" .. text .. "\n\n" .. after
+  assert(before, PAGE .. " has no place for the " .. name)
+  write(assert(io.open(PAGE, "wb")), before .. "\n" .. text .. "\n\n" .. after)
 end
 
-local measured, twins = experiment_table()
-print(measured .. "\n")
-local tested, sweep, all_pass = rimea_table()
-print(tested)
-local page = assert(require("throng.scene_files").host.read(PAGE))
-write(PAGE, replace(replace(page, "experiments", measured), "tests", tested))
-write(PICTURE, plot.svg(twins, sweep))
-os.exit(all_pass)
+local function draw(runs, sweep)
+  local twins, by_name = {}, {}
+  local function point(all, floor)
+    local speed, density = figures.speed.measure(all, floor)
+    return speed and { speed = speed, density = density }
+  end
+  for _, run in ipairs(runs) do
+    local floor = run.experiment.floor
+    by_name[run.experiment.name] = run
+    if floor.area then
+      twins[#twins + 1] = { measured = point(run.recorded, floor), ours = point(run.played, floor) }
+    end
+  end
+  write(assert(io.open(PLOT, "wb")), plot.svg(twins, sweep))
+  for path, names in pairs(PICTURES) do
+    local shown = {}
+    for i, name in ipairs(names) do
+      shown[i] = by_name[name]
+    end
+    write(assert(io.popen("rsvg-convert --background-color white --output " .. path, "w")), track_picture(shown))
+  end
+end
+
+local tested, passes, sweep = rimea_table()
+publish("tests", tested)
+if not os.getenv "THRONG_TEST_DATA" then
+  print "THRONG_TEST_DATA is not set, so no recorded run is replayed."
+  os.exit(passes)
+end
+local runs = {}
+for i, experiment in ipairs(experiments) do
+  runs[i] = play(experiment)
+end
+local compared, holds = replay_table(runs)
+publish("experiments", compared)
+draw(runs, sweep)
+os.exit(passes and holds)

@@ -1,35 +1,17 @@
 -- The quick part of `make validate`.
 local experiments = require "tests.validation.experiments"
+local figures = require "tests.validation.figures"
 local manual = require "tests.lua.support.manual"
-local measure = require "tests.validation.measure"
+local replay = require "tests.validation.replay"
 local rimea = require "tests.validation.rimea"
 local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
-local verdict = require "tests.validation.verdict"
-
-local DATA = os.getenv "THRONG_TEST_DATA"
+local tracks = require "tests.validation.tracks"
 
 describe("RiMEA", function()
   for _, test in ipairs(rimea) do
-    local name = ("%s: %s%s"):format(test.name, test.asks, test.known_miss and " (a known miss)" or "")
-    it(name, function() assert(verdict(test, test.run(throng.people.pedestrian, seeds.vary(1), true))) end)
+    it(test.name .. ": " .. test.asks, function() assert(test.run(throng.people.pedestrian, seeds.vary(1), true)) end)
   end
-end)
-
-describe("a known miss", function()
-  local test = { known_miss = { flow = 2 } }
-
-  it("is accepted at its bound", function() assert.is_true(verdict(test, false, "", { flow = 2 })) end)
-
-  it("fails beyond its bound, or when it measures nothing", function()
-    assert.matches("flow is 1.9, below its bound of 2", select(2, verdict(test, false, "", { flow = 1.9 })))
-    assert.is_false((verdict(test, false, "", { flow = 0 / 0 })))
-  end)
-
-  it(
-    "fails once it passes",
-    function() assert.matches("remove its known_miss", select(2, verdict(test, true, "", { flow = 3 }))) end
-  )
 end)
 
 describe("the manual", function()
@@ -39,17 +21,34 @@ describe("the manual", function()
   )
 end)
 
-describe("the experiment", function()
-  for _, experiment in ipairs(experiments) do
-    it(experiment.name .. " is measured as the real one was", function()
-      if not DATA then return pending("THRONG_TEST_DATA is not set") end
-      local data = experiment.data
-      local pipe = assert(io.popen(('gzip -cdf "$THRONG_TEST_DATA/pedestrians/%s"'):format(data[1])))
-      local figures = measure.figures(measure.read(pipe:read("*a"), data.scale), data.rate, experiment)
-      pipe:close()
-      for key, published in pairs(experiment.measured) do
-        assert.near(published, figures[key], 0.005 + 0.025 * published, key)
+describe("the figures", function()
+  it("of a file that walks down a corridor are its rate, its speed and its side", function()
+    local rows, sparse = { "# id frame x y" }, experiments[1]
+    for id = 1, 20 do
+      for frame = 0, 160 do -- one comes every 2 s, at 1.2 m/s, and every other keeps to a wall
+        rows[#rows + 1] = ("%d %d %d %g"):format(id, 32 * id + frame, id % 2 == 0 and 30 or 100, 600 - 7.5 * frame)
       end
-    end)
-  end
+    end
+    local all = tracks.parse(table.concat(rows, "\n"), sparse.format)
+    assert.near(0.5, figures.flow.measure(all, sparse.floor), 0.01)
+    assert.near(1.2, figures.speed.measure(all, sparse.floor), 0.01)
+    assert.near(0.5, figures.near_wall.measure(all, sparse.floor), 0.01)
+    assert.is_nil(figures.flow.measure({ all[1], tracks.finish(tracks.new(0)) }, sparse.floor))
+  end)
+end)
+
+describe("the recorded runs", function()
+  it("are replayed with four in five figures within tolerance", function()
+    if not os.getenv "THRONG_TEST_DATA" then return pending("THRONG_TEST_DATA is not set") end
+    local total, missed = 0, {}
+    for _, experiment in ipairs(experiments) do
+      local recorded = experiments.read(experiment)
+      local played = replay(experiment.floor, recorded, seeds.vary(1))
+      for _, result in ipairs(figures.compare(experiment, recorded, { played })) do
+        total = total + 1
+        if not result.holds then missed[#missed + 1] = experiment.name .. ": " .. result.label end
+      end
+    end
+    assert.is_true(#missed <= total / 5, table.concat(missed, "; "))
+  end)
 end)
