@@ -680,6 +680,8 @@ THRONG_API uint32_t throng_world_level_version(const ThrongWorld *world);
  * caller's to set, with its defaults worked out and its floors named. It lasts until the level's version changes. */
 THRONG_API int32_t throng_world_floor_count(const ThrongWorld *world);
 THRONG_API ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloorDef *out_def);
+THRONG_API int32_t throng_world_seam_count(const ThrongWorld *world);
+THRONG_API ThrongStatus throng_world_seam_at(ThrongWorld *world, int32_t index, ThrongSeamDef *out_def);
 THRONG_API int32_t throng_world_link_count(const ThrongWorld *world);
 THRONG_API ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def);
 
@@ -689,7 +691,7 @@ THRONG_API ThrongStatus throng_world_remove_link(ThrongWorld *world, const char 
 
 typedef struct ThrongLinkInfo {
     uint32_t size;           /* the caller's to set */
-    int32_t riders, waiting; /* of a lift, or of a link from point to point */
+    int32_t riders, waiting; /* where people take turns, which on a flight is if it is too narrow to pass */
     double z;                /* of a lift's car */
 } ThrongLinkInfo;
 
@@ -1385,8 +1387,9 @@ typedef struct ThrongReading {
     uint8_t tier;       /* a ThrongTier */
     bool alive;         /* when false, all the rest is zero */
     bool flying, has_target;
-    bool own_steering; /* a call has given it steering in place of its kind's */
-    uint8_t reserved[7];
+    bool own_steering;           /* a call has given it steering in place of its kind's */
+    uint8_t floor, target_floor; /* as in ThrongInstance */
+    uint8_t reserved[5];
 } ThrongReading;
 
 /* Writes a reading for each of the ids. */
@@ -1402,6 +1405,7 @@ typedef struct ThrongSpawnerInfo {
     const char *kind;   /* NULL for the default kind */
     double rate;        /* most agents a second */
     double x, y;        /* near the middle of where it spawns */
+    const char *floor;  /* or link, there */
 } ThrongSpawnerInfo;
 
 THRONG_API ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);

@@ -519,6 +519,8 @@ ThrongStatus throng_world_rename_at(ThrongWorld *world, int32_t index, ThrongRen
 uint32_t throng_world_level_version(const ThrongWorld *world);
 int32_t throng_world_floor_count(const ThrongWorld *world);
 ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloorDef *out_def);
+int32_t throng_world_seam_count(const ThrongWorld *world);
+ThrongStatus throng_world_seam_at(ThrongWorld *world, int32_t index, ThrongSeamDef *out_def);
 int32_t throng_world_link_count(const ThrongWorld *world);
 ThrongStatus throng_world_link_at(ThrongWorld *world, int32_t index, ThrongLinkDef *out_def);
 ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def);
@@ -982,7 +984,8 @@ typedef struct ThrongReading {
     bool alive;
     bool flying, has_target;
     bool own_steering;
-    uint8_t reserved[7];
+    uint8_t floor, target_floor;
+    uint8_t reserved[5];
 } ThrongReading;
 ThrongStatus throng_world_survey(ThrongWorld *world, const ThrongAgentId *ids, int32_t count,
                                             ThrongReading *out_readings);
@@ -995,6 +998,7 @@ typedef struct ThrongSpawnerInfo {
     const char *kind;
     double rate;
     double x, y;
+    const char *floor;
 } ThrongSpawnerInfo;
 ThrongStatus throng_world_spawner_info(ThrongWorld *world, const char *name, ThrongSpawnerInfo *info);
 enum { THRONG_MAX_RECORDING_BYTES = 2000000000, THRONG_MAX_NOTES_BYTES = 4000000, THRONG_MAX_PLAYBACKS = 127 };

@@ -43,7 +43,7 @@ local floors = {}
 local World = core.World
 
 local new_floors, new_seams, new_floats = defs.maker("floor"), defs.maker("seam"), defs.array_of("float")
-local listed = defs.output("ThrongFloorDef")
+local listed, seam_info = defs.output("ThrongFloorDef"), defs.output("ThrongSeamDef")
 local surface = defs.output("ThrongSurface")
 
 local function check_side(value, path) return check.integer(value, path, 1, lib.THRONG_MAX_HEIGHTS) end
@@ -174,6 +174,18 @@ function World:floors()
     local entry, x, y, w, h = floors.entry(listed), self:bounds()
     list[i] = { name = defs.read_name(listed.name), z = entry.z, even_odd = entry.even_odd, heights = entry.heights }
     list[i].shapes = entry.shape or { { type = "rect", x = x, y = y, w = w, h = h } }
+  end
+  return list
+end
+
+--- As a scene would write them, with those of its map.
+---@return throng.Seam[]
+function World:seams()
+  local handle, list = core.peek(self, "world:seams:"), {}
+  for i = 1, lib.throng_world_seam_count(handle) do
+    core.check(self, "world:seams:", lib.throng_world_seam_at(handle, i - 1, seam_info))
+    list[i] = { seam_info.x, seam_info.y, seam_info.x2, seam_info.y2, depth = seam_info.depth }
+    list[i].left, list[i].right = defs.read_name(seam_info.left), defs.read_name(seam_info.right)
   end
   return list
 end

@@ -32,6 +32,8 @@ local World = core.World
 ---@field tier integer
 ---@field flying boolean
 ---@field own_steering boolean
+---@field floor integer as in a drawing record
+---@field target_floor integer
 
 --- How each of these agents is faring. The records last until the next call.
 ---@param ids number[]
@@ -61,6 +63,7 @@ end
 ---@field rate number most agents a second
 ---@field x number with y, near the middle of where it spawns
 ---@field y number
+---@field floor string
 
 local info = defs.output("ThrongSpawnerInfo")
 
@@ -79,5 +82,6 @@ function World:spawner_info(name)
     rate = info.rate,
     x = info.x,
     y = info.y,
+    floor = defs.read_name(info.floor),
   }
 end

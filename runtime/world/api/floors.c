@@ -19,6 +19,30 @@ ThrongStatus throng_world_floor_at(ThrongWorld *world, int32_t index, ThrongFloo
     return def_write(out_def, &def, sizeof def, &world->error);
 }
 
+int32_t throng_world_seam_count(const ThrongWorld *world)
+{
+    return world && world->crowd.floors ? world->crowd.floors->seam_defs.count : 0;
+}
+
+ThrongStatus throng_world_seam_at(ThrongWorld *world, int32_t index, ThrongSeamDef *out_def)
+{
+    USE_DEFAULT_FLOAT_MODE();
+    TRY(world_peek(world));
+    TRY(check_number(&world->error, "index", index, 0, throng_world_seam_count(world) - 1));
+    const SeamDef *seam = &world->crowd.floors->seam_defs.items[index];
+    const Units *units = &world->crowd.units;
+    const ThrongSeamDef def = {
+        .x = units_x_out(units, seam->a.x),
+        .y = units_y_out(units, seam->a.y),
+        .x2 = units_x_out(units, seam->b.x),
+        .y2 = units_y_out(units, seam->b.y),
+        .left = name_text(seam->left),
+        .right = name_text(seam->right),
+        .depth = units_length_out(units, seam->depth),
+    };
+    return def_write(out_def, &def, sizeof def, &world->error);
+}
+
 int32_t throng_world_link_count(const ThrongWorld *world)
 {
     return world && world->crowd.floors ? world->crowd.floors->links.count : 0;
@@ -68,7 +92,7 @@ ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, Throng
     TRY(read_link_name(world, name, &link));
     ThrongLinkInfo filled = {.z = units_length_out(&world->crowd.units, link->car.z)};
     for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count; rider++)
-        if (crowd_slot(&world->crowd, rider->agent) && !link_is_flight(link))
+        if (crowd_slot(&world->crowd, rider->agent))
             ++*(rider->stage == RIDE_RIDING ? &filled.riders : &filled.waiting);
     return def_write(info, &filled, sizeof filled, &world->error);
 }

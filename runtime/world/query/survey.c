@@ -36,7 +36,7 @@ static ThrongPurpose purpose_of(const Activities *activities, const Agent *agent
     const Crowd *crowd = activities->crowd;
     const Activity *activity = agent->activity ? &activities->records.items[agent->activity] : NULL;
     const Steering *steering = agent->profile->traits.steering;
-    if (crowd->tiers.frozen[agent->tier] || agent->order.at_gate ||
+    if (crowd->tiers.frozen[agent->tier] || agent->order.at_gate || agent->ride_control > CONTROL_WALKS ||
         (activity && (activity->visit.stage >= THRONG_USE_QUEUING || seat_is_occupied(activities, activity))))
         return THRONG_PURPOSE_WAITING;
     if ((activity && activity->led) || (agent->order.verb == VERB_BE_LED)) return THRONG_PURPOSE_LED;
@@ -76,13 +76,13 @@ ThrongReading survey_agent(const Activities *activities, int32_t slot)
     const ThrongPurpose purpose = purpose_of(activities, agent);
     Vec2 target = at;
     const bool has_target = find_target(crowd, agent, purpose, at, &target);
-    const Vec2 real = floors_real_position(crowd->floors, at);
-    target = floors_real_position(crowd->floors, target);
+    const Location own = floors_locate(crowd->floors, at);
+    const Location aim = floors_locate(crowd->floors, target);
     ThrongReading reading = {
-        .x = units_x_out(units, real.x),
-        .y = units_y_out(units, real.y),
-        .target_x = units_x_out(units, target.x),
-        .target_y = units_y_out(units, target.y),
+        .x = units_x_out(units, own.real.x),
+        .y = units_y_out(units, own.real.y),
+        .target_x = units_x_out(units, aim.real.x),
+        .target_y = units_y_out(units, aim.real.y),
         .vx = (float)units_length_out(units, velocity.x),
         .vy = (float)units_length_out(units, velocity.y),
         .radius = (float)units_length_out(units, agent_radius(agent)),
@@ -97,6 +97,8 @@ ThrongReading survey_agent(const Activities *activities, int32_t slot)
         .flying = crowd_is_flying(crowd, slot),
         .has_target = has_target,
         .own_steering = agent->profile->own.steering != NULL,
+        .floor = (uint8_t)location_floor(crowd->floors, own),
+        .target_floor = (uint8_t)location_floor(crowd->floors, aim),
     };
     if (!crowd_in_columns(crowd, slot)) return reading;
     const float radius = agent_radius(agent);
@@ -123,7 +125,7 @@ ThrongSpawnerInfo survey_spawner(const Population *population, const Spawner *sp
     const Region *region = place_region(crowd->things, place);
     Vec2 middle = place->point;
     if (region) middle = region_nearest(region, box_center(region_bounds(region)));
-    middle = floors_real_position(crowd->floors, middle);
+    const Location location = floors_locate(crowd->floors, middle);
     const int32_t alive = population_spawned(population, spawner->name);
     return (ThrongSpawnerInfo){
         .population = alive,
@@ -132,7 +134,8 @@ ThrongSpawnerInfo survey_spawner(const Population *population, const Spawner *sp
         .replacing = replacing,
         .kind = name_text(spawner->kind),
         .rate = spawner->rate,
-        .x = units_x_out(&crowd->units, middle.x),
-        .y = units_y_out(&crowd->units, middle.y),
+        .x = units_x_out(&crowd->units, location.real.x),
+        .y = units_y_out(&crowd->units, location.real.y),
+        .floor = location_name(crowd->floors, location),
     };
 }
