@@ -18,6 +18,7 @@ local TOTALS = {
   values = { 2e6, "elements and values" },
   members = { 2e6, "values in its properties, with the defaults of their classes" },
   objects = { 2e5, "objects and layers" },
+  floors = { 256, "floors" },
   tiles = { 2 ^ 27, "tiles in all its layers" },
   looks = { 5e5, "different tiles, counted for each layer" },
   runs = { 2e6, "runs of tiles" },

@@ -16,7 +16,7 @@ local readers = {}
 ---@field keys table<string, table<string, boolean>> the properties that are ours, by sort of thing
 ---@field budget throng.maps.Budget
 
----@alias throng.maps.WallKeys { height: number?, transparent: boolean? }
+---@alias throng.maps.WallKeys { height: number?, transparent: boolean?, floor: string? }
 
 ---@class throng.maps.Wall
 ---@field shape throng.Shape

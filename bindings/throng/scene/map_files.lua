@@ -29,6 +29,7 @@ local map_files = {}
 ---@field name? string
 ---@field class? string
 ---@field layer? string
+---@field floor? string
 ---@field x number
 ---@field y number
 ---@field shapes throng.Shape[] none for a point or a text

@@ -1,4 +1,5 @@
 -- Turns objects of our classes into a scene's entries: their properties into keys, and the rest into `data`.
+local cos_sin = require "throng.maps.cos_sin"
 local errors = require "throng.checks.errors"
 local inheritance = require "throng.maps.tiled.inheritance"
 local limits = require "throng.maps.limits"
@@ -33,6 +34,7 @@ local REFERENCES = {
 ---@field parts throng.maps.Part[] none if it makes no thing
 ---@field primitive? throng.maps.Primitive as it was drawn, in the scene's units
 ---@field is_part? boolean of a layer or an object, and so not among the map's objects
+---@field is_ground? boolean of its floor
 
 --- What a point stands for.
 ---@param x number
@@ -51,7 +53,15 @@ function entries.data(lineage, job)
   return values
 end
 
---- Adds a thing that some tiles of a layer make, or a collision shape.
+--- Puts it on the floor that is being read.
+---@param reading throng.maps.Reading
+---@param source throng.maps.Source
+function entries.add(reading, source)
+  source.item.floor = reading.floor and reading.floor.name
+  table.insert(reading.sources, source)
+end
+
+--- Adds a thing that some tiles of a layer make, or a collision shape. Each floor has its own.
 ---@param reading throng.maps.Reading
 ---@param class string
 ---@param name string
@@ -59,8 +69,9 @@ end
 ---@param node throng.maps.Node
 ---@param parts throng.maps.Part[]
 function entries.add_part(reading, class, name, shapes, node, parts)
+  if reading.floor and reading.floor.name ~= "ground" then name = name .. "_" .. reading.floor.name end
   local item = { name = name, class = class, shapes = shapes }
-  table.insert(reading.sources, { item = item, node = node, parts = parts, is_part = true })
+  entries.add(reading, { item = item, node = node, parts = parts, is_part = true })
 end
 
 ---@param item throng.MapObject
@@ -80,6 +91,38 @@ local function from_text(value)
     numbers[#numbers + 1] = tonumber(word)
   end
   return numbers[2] and numbers or numbers[1] or value
+end
+entries.from_text = from_text
+
+local COMPASS = { east = 0, south = 90, west = 180, north = -90 } -- degrees
+local SCREEN = { right = "east", down = "south", left = "west", up = "north" }
+
+--- From a word, from degrees clockwise from east, or from two numbers.
+---@param value any
+---@param node throng.maps.Node
+---@return number[]?
+function entries.direction(value, node)
+  if value == nil then return nil end
+  local word = type(value) == "string" and value:lower() or nil
+  local given = COMPASS[SCREEN[word] or word] or from_text(word and word:gsub(",", ", ") or value)
+  if type(given) == "number" and given - given == 0 then return { cos_sin(given) } end
+  local x, y = unpack(type(given) == "table" and #given == 2 and given or {})
+  if type(x) ~= "number" or type(y) ~= "number" or x * x + y * y == 0 then
+    node:expected("direction", "a word such as 'north', degrees, or two numbers", value)
+  end
+  return given
+end
+
+--- An area's `carry` may be a speed along its direction.
+---@param entry table
+---@param node throng.maps.Node
+local function orient(entry, node)
+  entry.direction = entries.direction(entry.direction, node)
+  if type(entry.carry) ~= "number" then return end
+  if entry.carry ~= 0 and not entry.direction then node:refuse("a 'carry' of one number needs a 'direction'") end
+  local x, y = unpack(entry.direction or { 1, 0 })
+  local share = entry.carry / math.sqrt(x * x + y * y)
+  entry.carry = { x * share, y * share }
 end
 
 ---@param source throng.maps.Source
@@ -106,7 +149,9 @@ local function resolve(key, value, node, index, job)
   if not target then return from_text(value) end
   if REFERENCES[key][inheritance.thing_class(target.item.class)] then return name_of(target.item) end
   if type(value) == "string" and key == "district" then return value end
-  return place_of(target, job)
+  local place, floor = place_of(target, job), key ~= "queue" and target.item.floor
+  if not floor then return place end
+  return target.item.shapes[1] and { shape = place, floor = floor } or { place[1], place[2], floor = floor }
 end
 
 --- The keys that its geometry gives.
@@ -147,16 +192,15 @@ local function keys_of(part, class, index, job)
       entry[key] = REFERENCES[key] and resolve(key, found, node, index, job) or NAMES[key] and found or from_text(found)
     end
   end
+  if class == "area" then orient(entry, part.node) end
   if type(entry.passable) == "number" then entry.passable = { cost = entry.passable } end
   return entry
 end
 
-local COMPASS = { east = 0, south = math.pi / 2, west = math.pi, north = -math.pi / 2 }
-
 ---@param shape throng.Shape
 ---@return number x
 ---@return number y
-local function middle_of(shape)
+function entries.middle(shape)
   if not shape.points then return shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 end
   local x, y, points = 0, 0, shape.points --[[@as number[] ]]
   for i = 1, #points, 2 do
@@ -172,10 +216,11 @@ end
 ---@return throng.Spot[]?
 local function spots_of(value, shapes, node)
   if not value then return nil end
-  local heading, spots = COMPASS[value] or type(value) == "number" and math.rad(value) or nil, {}
+  local degrees, spots = COMPASS[value] or value, {}
+  local heading = type(degrees) == "number" and math.rad(degrees) or nil
   if not heading and value ~= true then node:expected("spots", "true, degrees, or a word such as 'north'", value) end
   for i, shape in ipairs(shapes) do
-    local x, y = middle_of(shape)
+    local x, y = entries.middle(shape)
     spots[i] = { x, y, heading }
   end
   return spots
@@ -209,16 +254,17 @@ local function unite(thing, entry, node, class)
       end
     elseif not same(first[key], value) then
       local message = "the %s %s has another '%s' at %s; give them the same, or different names"
+      if key == "floor" then message = "the %s %s is on another %s at %s; give them different names" end
       node:refuse(message, class, errors.describe(thing.name), key, thing.places[key])
     end
   end
 end
 
+--- By id and by name.
 ---@param sources throng.maps.Source[]
----@param job throng.maps.Job
----@return throng.maps.Thing[]
-function entries.things(sources, job)
-  local things, named, index = {}, {}, {}
+---@return table<integer|string, throng.maps.Source>
+function entries.index(sources)
+  local index = {}
   for i = #sources, 1, -1 do
     local item = sources[i].item
     if item.id then index[item.id] = sources[i] end
@@ -226,7 +272,14 @@ function entries.things(sources, job)
       index[item.name] = sources[i]
     end
   end
-  for _, source in ipairs(sources) do
+  return index
+end
+
+---@param reading throng.maps.Reading
+---@return throng.maps.Thing[]
+function entries.things(reading)
+  local things, named, index, job = {}, {}, entries.index(reading.sources), reading.job
+  for _, source in ipairs(reading.sources) do
     local class = inheritance.thing_class(source.item.class)
     if class and source.parts[1] then
       local name = name_of(source.item)
@@ -243,7 +296,7 @@ function entries.things(sources, job)
         spots, entry.spots = spots or spots_of(entry.spots, drawn.shape, part.node), nil
         unite(named[key], entry, part.node, class)
       end
-      drawn.spots = spots
+      drawn.spots, drawn.floor = spots, reading.floors[1] and (source.item.floor or "ground")
       unite(named[key], drawn, source.node, class)
     end
   end

@@ -1,7 +1,9 @@
 -- Reads a Tiled map, in any of its formats, layer by layer.
 local entries = require "throng.maps.tiled.entries"
 local errors = require "throng.checks.errors"
+local floors = require "throng.maps.tiled.floors"
 local inheritance = require "throng.maps.tiled.inheritance"
+local links = require "throng.maps.tiled.links"
 local nodes = require "throng.maps.tiled.nodes"
 local object_layers = require "throng.maps.tiled.object_layers"
 local outlines = require "throng.maps.outlines"
@@ -31,6 +33,10 @@ local MARGIN = 1 -- tiles round a thing that lies beyond the tiles of an infinit
 ---@field sources throng.maps.Source[]
 ---@field listed table<string, boolean> the scene's blocking layers, and whether each has been met
 ---@field names string[] of layers
+---@field floors throng.maps.Floor[]
+---@field floor? throng.maps.Floor whose layers are being read
+---@field has_loose_layers? boolean outside every floor
+---@field has_loose_tiles? boolean likewise
 ---@field gids? any room for the tiles of one layer
 
 --- With what its groups give it.
@@ -82,8 +88,15 @@ local function read_layers(group, reading)
     if sort == "imagelayer" and inheritance.is_marked(owner) then
       node:refuse("an image layer cannot block, since images are never read; draw its walls on an object layer")
     end
-    if sort == "group" then read_layers(layer, reading) end
-    if LAYER_READERS[sort] then LAYER_READERS[sort](layer, reading) end
+    if sort == "group" then
+      local outer = reading.floor
+      reading.floor = floors.of_group(layer, reading) or outer
+      read_layers(layer, reading)
+      reading.floor = outer
+    elseif LAYER_READERS[sort] then
+      reading.has_loose_layers = reading.has_loose_layers or not reading.floor
+      LAYER_READERS[sort](layer, reading)
+    end
   end
 end
 
@@ -96,7 +109,7 @@ local function bounds_of(reading)
     or { 0, 0, view.columns * view.cell_width, view.rows * view.cell_height }
   local margin = MARGIN * view.cell_width
   for _, source in ipairs(reading.infinite and reading.sources or {}) do
-    if source.primitive and inheritance.thing_class(source.item.class) then
+    if source.primitive and (source.is_ground or inheritance.thing_class(source.item.class)) then
       local left, top, right, bottom = unpack(outlines.box(source.primitive.points))
       if left < box[1] or top < box[2] or right > box[3] or bottom > box[4] then
         outlines.box({ left - margin, top - margin, right + margin, bottom + margin }, box)
@@ -139,6 +152,7 @@ function map.read(text, job)
     sources = {},
     listed = {},
     names = {},
+    floors = {},
   }
   local route = {}
   for _, name in ipairs(job.obstacles) do
@@ -162,8 +176,10 @@ function map.read(text, job)
       walls[#walls + 1] = { shape = shape, keys = stamp.keys, place = stamp.place }
     end
   end
-  local things = entries.things(reading.sources, job)
-  return { bounds = bounds_of(reading), walls = walls, things = things, contents = contents_of(reading) }
+  local level = { walls = walls, things = entries.things(reading), floors = floors.entries(reading) }
+  level.links, level.link_places = links.entries(reading)
+  level.bounds, level.contents = bounds_of(reading), contents_of(reading)
+  return level
 end
 
 return map

@@ -1,5 +1,6 @@
 -- Reads an object layer: its walls, and each object as the scene may want it.
 local entries = require "throng.maps.tiled.entries"
+local floors = require "throng.maps.tiled.floors"
 local inheritance = require "throng.maps.tiled.inheritance"
 local primitives = require "throng.maps.tiled.primitives"
 local templates = require "throng.maps.tiled.templates"
@@ -65,7 +66,11 @@ local function place_object(node, object, tile, layer, reading)
   item.x, item.y = to_ground(0, 0)
   item.data, item.shapes =
     entries.data(lineage, reading.job), primitives.shapes(source.primitive, lineage, reading, place)
-  table.insert(reading.sources, source)
+  entries.add(reading, source)
+  source.is_ground = reading.floor and (lineage.class or ""):lower() == "floor"
+  for _, shape in ipairs(source.is_ground and item.shapes or {}) do
+    table.insert(reading.floor.shapes, shape)
+  end
   local outline = {}
   for _, piece in ipairs(pieces) do
     local primitive, shapes = primitives.moved(piece.primitive, to_ground), item.shapes
@@ -84,7 +89,7 @@ local function place_object(node, object, tile, layer, reading)
       if is_door then
         outline[#outline + 1] = shape
       else
-        table.insert(reading.walls, { shape = shape, keys = piece.lineage:wall_keys(), place = place })
+        table.insert(reading.walls, { shape = shape, keys = floors.wall_keys(piece.lineage, reading), place = place })
       end
     end
   end

@@ -130,7 +130,8 @@ end
 ---@param keys? throng.maps.WallKeys
 ---@return throng.maps.Stamp
 function stamps.shared(known, shape, place, keys)
-  local words = { shape.type, ("%s %s %s"):format(shape.width, keys and keys.height, keys and keys.transparent) }
+  local wall = keys or {}
+  local words = { shape.type, ("%s %s %s %q"):format(shape.width, wall.height, wall.transparent, wall.floor or "") }
   for i, number in ipairs(shape.points or { shape.x, shape.y, shape.w or shape.radius, shape.h }) do
     words[i + 2] = ("%.0f"):format(math.floor(number * 1e9 + 0.5))
   end

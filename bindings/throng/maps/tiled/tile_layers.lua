@@ -1,6 +1,7 @@
 -- Reads a tile layer: the walls of its tiles, and the things that it or its tiles are.
 local cells = require "throng.maps.tiled.cells"
 local entries = require "throng.maps.tiled.entries"
+local floors = require "throng.maps.tiled.floors"
 local inheritance = require "throng.maps.tiled.inheritance"
 local outlines = require "throng.maps.outlines"
 local primitives = require "throng.maps.tiled.primitives"
@@ -80,6 +81,8 @@ local function stamps_of(tile, gid, painting)
   local layer, reading, list = painting.layer, painting.reading, {}
   local function stamp(known, shape, keys) list[#list + 1] = stamps.shared(known, shape, layer.place, keys) end
   local cover = cover_of(tile, painting)
+  if reading.floor then stamp(reading.floor.stamps, painting.cell) end
+  reading.has_loose_tiles = reading.has_loose_tiles or not reading.floor
   if painting.whole then stamp(painting.whole.stamps, painting.cell) end
   if cover and cover ~= painting.whole then stamp(cover.stamps, painting.cell) end
   for _, piece in ipairs(pieces_of(tile, gid, painting)) do
@@ -104,7 +107,7 @@ local function stamps_of(tile, gid, painting)
     end
     local is_door = not piece.thing and cover and cover.class:lower() == "door"
     for _, shape in ipairs(piece.blocks and not is_door and shapes or {}) do
-      stamp(reading.stamps, shape, piece.lineage:wall_keys())
+      stamp(reading.stamps, shape, floors.wall_keys(piece.lineage, reading))
     end
   end
   return list
@@ -172,7 +175,7 @@ local function add_things(painting)
       { name = layer.name, class = whole.class, layer = layer.name, x = painting.cell.x, y = painting.cell.y }
     item.shapes, item.data = shapes_of(whole, reading), entries.data(lineage, reading.job)
     if lineage.thing ~= "path" and not whole.parts[1] then whole.parts[1] = { lineage = lineage, node = layer.node } end
-    table.insert(reading.sources, { item = item, node = layer.node, parts = whole.parts })
+    entries.add(reading, { item = item, node = layer.node, parts = whole.parts })
   end
   for _, cover in ipairs(painting.covers) do
     if cover.parts[1] then
