@@ -8,7 +8,7 @@
 
 enum { BATCH_QUADS = 16384 };
 enum { SCREEN_ARGUMENT = 1, ATLAS_ARGUMENT, APPEARANCES_ARGUMENT, ADDRESS_ARGUMENT, COUNT_ARGUMENT, VIEW_ARGUMENT };
-enum { OWN_ARGUMENT = VIEW_ARGUMENT + 3 }; /* people's glances and then the time, or the units in a metre for birds */
+enum { OWN_ARGUMENT = VIEW_ARGUMENT + 1 }; /* people's glances and then the time, or the units in a metre for birds */
 
 static const float TURN = 6.2831853F;
 static const float FULL_STRIDE_SPEED = 5.6F; /* body radii a second: 1.4 m/s for an adult */
@@ -33,11 +33,13 @@ typedef struct Painter {
     QuadBatch *batch;
     SDL_Renderer *renderer;
     SDL_Texture *atlas;
-    float atlas_width; /* in the screen's pixels, were it drawn at one texel a sample */
-    double left, top;  /* the scene's point at the screen's corner */
-    double scale;      /* pixels a unit */
-    double time;       /* the scene's, in seconds */
-    int32_t kind;      /* that `appearance` belongs to */
+    float atlas_width;          /* in the screen's pixels, were it drawn at one texel a sample */
+    double x, y;                /* the pixel of the instances' origin */
+    double scale;               /* pixels a unit */
+    double shear, squash, rise; /* units right and down for each to the south, and up for each of height */
+    double ground;              /* the height that birds' shadows fall on */
+    double time;                /* the scene's, in seconds */
+    int32_t kind;               /* that `appearance` belongs to */
     const Appearance *appearance;
 } Painter;
 
@@ -169,6 +171,24 @@ static int level_of_detail(const ThrongInstance *person, float radius)
     return level;
 }
 
+static inline SDL_FPoint pixel_of(const Painter *painter, const ThrongInstance *person, double z)
+{
+    return (SDL_FPoint){(float)(painter->x + (person->x + painter->shear * person->y) * painter->scale),
+                        (float)(painter->y + (painter->squash * person->y - painter->rise * z) * painter->scale)};
+}
+
+/* On the screen. */
+static inline SDL_FPoint direction_of(const Painter *painter, float heading)
+{
+    SDL_FPoint way = {cosf(heading), sinf(heading)};
+    if (painter->rise == 0) return way;
+    way = (SDL_FPoint){way.x + (float)painter->shear * way.y, (float)painter->squash * way.y};
+    float length = hypotf(way.x, way.y);
+    return (SDL_FPoint){way.x / length, way.y / length};
+}
+
+static bool flies(const ThrongInstance *person) { return person->flags & THRONG_INSTANCE_FLYING; }
+
 /* Standing still, and facing +x. */
 static inline ScreenPose place(Painter *painter, const ThrongInstance *person, float size)
 {
@@ -176,8 +196,7 @@ static inline ScreenPose place(Painter *painter, const ThrongInstance *person, f
     float radius = fmaxf((float)(person->radius * painter->scale) * size, SMALLEST_RADIUS);
     uint32_t pick = person->tint + person->variant;
     return (ScreenPose){
-        .at = {(float)((person->x - painter->left) * painter->scale),
-               (float)((person->y - painter->top) * painter->scale)},
+        .at = pixel_of(painter, person, person->z),
         .facing = {1, 0},
         .gaze = {1, 0},
         .roll = {1, 0},
@@ -218,7 +237,7 @@ static float cycle(const Painter *painter, const ThrongInstance *person, float r
 static void add_ground_sign(Painter *painter, const ThrongInstance *person, const Posture *posture)
 {
     ScreenPose pose = place(painter, person, 1);
-    pose.facing = (SDL_FPoint){cosf(person->heading), sinf(person->heading)};
+    pose.facing = direction_of(painter, person->heading);
     if (!is_dot(painter, &pose)) add_outfit(painter, &pose, &posture->under);
 }
 
@@ -242,8 +261,8 @@ static void add_person(Painter *painter, const ThrongInstance *person, float gla
             pose.beat = sinf(cycle(painter, person, posture->beat) * TURN);
             heading += posture->rock * pose.beat;
         }
-        pose.facing = (SDL_FPoint){cosf(heading), sinf(heading)};
-        pose.gaze = glance == 0 ? pose.facing : (SDL_FPoint){cosf(heading + glance), sinf(heading + glance)};
+        pose.facing = direction_of(painter, heading);
+        pose.gaze = glance == 0 ? pose.facing : direction_of(painter, heading + glance);
         pose.stride = pace * sinf(person->phase * TURN);
     }
     add_choice(painter, &pose, &pose.detail->bodies, person->variant);
@@ -253,23 +272,30 @@ static void add_person(Painter *painter, const ThrongInstance *person, float gla
 static ScreenPose place_bird(Painter *painter, const ThrongInstance *bird, float size)
 {
     ScreenPose pose = place(painter, bird, size);
-    pose.facing = (SDL_FPoint){cosf(bird->heading), sinf(bird->heading)};
+    pose.facing = direction_of(painter, bird->heading);
     pose.roll = (SDL_FPoint){cosf(bird->bank), sinf(bird->bank)};
     pose.beat = sinf(bird->phase * TURN);
     return pose;
 }
 
+static float altitude_of(const Painter *painter, const ThrongInstance *bird)
+{
+    return fmaxf(bird->z - (float)painter->ground, 0);
+}
+
 static void add_bird_shadow(Painter *painter, const ThrongInstance *bird)
 {
     ScreenPose pose = place_bird(painter, bird, 1);
-    pose.at.x += SUNLIGHT.x * (float)(bird->z * painter->scale);
-    pose.at.y += SUNLIGHT.y * (float)(bird->z * painter->scale);
+    pose.at = pixel_of(painter, bird, painter->ground);
+    pose.at.x += SUNLIGHT.x * (float)(altitude_of(painter, bird) * painter->scale);
+    pose.at.y += SUNLIGHT.y * (float)(altitude_of(painter, bird) * painter->scale);
     add_outfit(painter, &pose, &pose.detail->shadow);
 }
 
 static void add_bird(Painter *painter, const ThrongInstance *bird, float meter)
 {
-    ScreenPose pose = place_bird(painter, bird, fminf(1 + GROWTH_PER_METRE * bird->z / meter, MOST_GROWTH));
+    ScreenPose pose =
+        place_bird(painter, bird, fminf(1 + GROWTH_PER_METRE * altitude_of(painter, bird) / meter, MOST_GROWTH));
     add_choice(painter, &pose, &pose.detail->bodies, bird->variant);
 }
 
@@ -290,6 +316,14 @@ static QuadBatch *shared_batch(lua_State *lua)
     return batch;
 }
 
+static double view_number(lua_State *lua, const char *key)
+{
+    lua_getfield(lua, VIEW_ARGUMENT, key);
+    double number = luaL_checknumber(lua, -1);
+    lua_pop(lua, 1);
+    return number;
+}
+
 static Painter check_painter(lua_State *lua)
 {
     const Screen *screen = screen_check(lua, SCREEN_ARGUMENT);
@@ -299,9 +333,13 @@ static Painter check_painter(lua_State *lua)
         .batch = shared_batch(lua),
         .renderer = screen->renderer,
         .atlas = screen_check_texture(lua, ATLAS_ARGUMENT),
-        .left = luaL_checknumber(lua, VIEW_ARGUMENT),
-        .top = luaL_checknumber(lua, VIEW_ARGUMENT + 1),
-        .scale = luaL_checknumber(lua, VIEW_ARGUMENT + 2),
+        .x = view_number(lua, "x"),
+        .y = view_number(lua, "y"),
+        .scale = view_number(lua, "scale"),
+        .shear = view_number(lua, "shear"),
+        .squash = view_number(lua, "squash"),
+        .rise = view_number(lua, "rise"),
+        .ground = view_number(lua, "ground"),
     };
     int texels_across = 0;
     SDL_QueryTexture(painter.atlas, NULL, NULL, &texels_across, NULL);
@@ -318,16 +356,16 @@ int people_draw(lua_State *lua)
     painter.time = luaL_checknumber(lua, OWN_ARGUMENT + 1);
     bool has_signs = false;
     for (int i = 0; i < count; i++) {
-        if (people[i].z != 0) continue;
+        if (flies(&people[i])) continue;
         add_shadow(&painter, &people[i]);
         const Posture *posture = posture_of(&painter, &people[i]);
         if (posture) add_ground_sign(&painter, &people[i], posture);
         has_signs |= posture && posture->sign.part_count > 0;
     }
     for (int i = 0; i < count; i++)
-        if (people[i].z == 0) add_person(&painter, &people[i], glances ? glances[i] : 0);
+        if (!flies(&people[i])) add_person(&painter, &people[i], glances ? glances[i] : 0);
     for (int i = 0; has_signs && i < count; i++) {
-        const Posture *posture = people[i].z == 0 ? posture_of(&painter, &people[i]) : NULL;
+        const Posture *posture = flies(&people[i]) ? NULL : posture_of(&painter, &people[i]);
         if (posture) add_sign(&painter, &people[i], posture);
     }
     flush(&painter);
@@ -342,10 +380,11 @@ int birds_draw(lua_State *lua)
     int count = luaL_checkint(lua, COUNT_ARGUMENT);
     float highest = 0;
     for (int i = 0; i < count; i++)
-        if (birds[i].z > 0) add_bird_shadow(&painter, &birds[i]);
+        if (flies(&birds[i])) add_bird_shadow(&painter, &birds[i]);
     for (int i = 0; i < count; i++) {
-        if (birds[i].z > 0) add_bird(&painter, &birds[i], meter);
-        highest = fmaxf(highest, birds[i].z);
+        if (!flies(&birds[i])) continue;
+        add_bird(&painter, &birds[i], meter);
+        highest = fmaxf(highest, altitude_of(&painter, &birds[i]));
     }
     flush(&painter);
     lua_pushnumber(lua, highest * SUNLIGHT.y);

@@ -12,6 +12,8 @@ function display.declare(command)
   option("--screenshot", "F.png", "Write the last frame to this file.", tostring)
   option("--size", "WxH", ("Size of the window or picture (%dx%d)."):format(unpack(USUAL_SIZE)), options.size)
   option("--view", "X,Y,WIDTH", "Look at this point, with this much of the level across.", options.view)
+  option("--floor", "NAME", "Show this floor, with those below it dimmed.", tostring)
+  command:flag("--angled", "Show all floors, from an angle.")
   command:flag("--json", "Print the closing figures as JSON.")
 end
 

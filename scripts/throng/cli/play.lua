@@ -59,7 +59,7 @@ function play.perform(arguments)
   if headless then skip(replay, arguments) end
   screen = screen or arguments.screenshot and display.offscreen(arguments)
   if screen then
-    local window = Window.new(replay, Viewer.new(screen, session, arguments.view), arguments)
+    local window = Window.new(replay, Viewer.new(screen, session, arguments), arguments)
     if not headless then window:play(arguments.seconds) end
     if arguments.screenshot then
       window:draw(math.huge)

@@ -58,7 +58,7 @@ local function ticks_in(seconds) return math.floor(seconds * throng.ticks_per_se
 ---@param arguments table
 ---@return throng.player.Viewer
 local function open_viewer(session, screen, arguments)
-  local viewer = Viewer.new(screen, session, arguments.view)
+  local viewer = Viewer.new(screen, session, arguments)
   for _, name in ipairs(arguments.overlay or {}) do
     viewer:show(name, true)
   end
@@ -71,7 +71,7 @@ end
 ---@return throng.player.Viewer
 local function play_in_window(session, screen, arguments)
   local viewer = open_viewer(session, screen, arguments)
-  if not arguments.view then window.find_player(session, viewer) end
+  if not (arguments.view or arguments.floor) then window.find_player(session, viewer) end
   window.play(session, viewer, arguments.seconds and ticks_in(arguments.seconds) or math.huge)
   return viewer
 end
@@ -132,12 +132,15 @@ local function closing_stats(session, viewer)
   stats.scene, stats.title, stats.hash = session.file, session.title, session.world:hash()
   if player then
     local x, y = player:position()
-    stats.player = { x = x, y = y }
+    stats.player = { x = x, y = y, floor = session.world:names("floor")[2] and player:floor() }
   end
   if viewer then
-    local camera = viewer.camera
-    local x, y = viewer.level:to_scene(camera.x, camera.y)
+    local camera, building = viewer.camera, viewer.building
+    local x, y = camera.projection:to_scene(camera.x, camera.y, building.shown.z * viewer.level.meter)
     stats.view = { x = x, y = y, width = camera.width / camera.scale * viewer.level.meter }
+    if not building.is_flat then
+      stats.view.floor, stats.view.angled = building.shown.name, building.angled
+    end
     stats.overlays = viewer:shown()
   end
   return stats

@@ -86,13 +86,14 @@ function host.poll() end
 ---@type fun(details: table[], colors: integer[], postures: table[]): userdata
 host.appearance = nil
 
---- Takes the screen, the atlas, appearances by kind number, the address and count of the instances, the scene's point
---- at the screen's corner, pixels a unit, the address of a turn of the head for each instance or 0, and the time.
----@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number)
+--- Takes the screen, the atlas, appearances by kind number, the address and count of the instances, their placing, the
+--- address of a turn of the head for each instance or 0, and the time. The placing has the pixel `x`, `y` of their
+--- origin, `scale` in pixels a unit, a projection's `shear`, `squash` and `rise`, and the height of the `ground`.
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: any)
 host.draw_people = nil
 
 --- Takes the same, with the units in a metre for the last two. Returns how far the longest shadow falls, in those.
----@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: number): number
+---@type fun(screen: throng.player.Screen, atlas: throng.player.Texture, appearances: table, ...: any): number
 host.draw_birds = nil
 
 return host

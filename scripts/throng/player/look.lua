@@ -20,6 +20,7 @@ local look = {}
 ---@class throng.player.Prop
 ---@field type string
 ---@field shapes throng.Shape[]
+---@field floor? string
 ---@field color? integer
 ---@field trim? integer
 ---@field facing? number
@@ -31,6 +32,7 @@ local look = {}
 
 ---@class throng.player.Look
 ---@field ground { material: string, color?: integer }
+---@field floors table<string, { material: string, color?: integer }> those that differ from `ground`
 ---@field kinds table<string, throng.player.Dress>
 ---@field props throng.player.Prop[]
 
@@ -95,10 +97,10 @@ local function name_of(world, sort, what)
   return one_of(what, names)
 end
 
-local function read_prop(input, path, door)
+local function read_prop(input, path, door, floor)
   local prop = { type = one_of("prop", props.by_name)(check.table(input, path).type, errors.join(path, "type")) }
   local keys = schema.new():field("type", check.name):field("shape", shape_list, "shapes"):require("shape")
-  keys:field("while_open", door):field("while_shut", door)
+  keys:field("while_open", door):field("while_shut", door):field("floor", floor)
   for _, key in ipairs(props.by_name[prop.type].keys) do
     keys:field(key, PROP_KEYS[key])
     if key == "text" then keys:require(key) end
@@ -118,11 +120,19 @@ local dress_keys = schema
 
 local look_keys = schema.new()
 
-look_keys:add("ground", function(target, value, path)
-  if type(value) == "table" then
-    ground_keys:read(target.ground, value, path)
-  else
-    target.ground.material = PROP_KEYS.material(value, path)
+local function read_ground(value, path)
+  if type(value) ~= "table" then return { material = PROP_KEYS.material(value, path) } end
+  local ground = { material = "grid" }
+  ground_keys:read(ground, value, path)
+  return ground
+end
+
+look_keys:field("ground", read_ground)
+
+look_keys:add("floors", function(target, value, path, world)
+  local floor = name_of(world, "floor", "floor")
+  for _, name in ipairs(check.sorted_names(value, path)) do
+    target.floors[floor(name, path)] = read_ground(value[name], errors.join(path, name))
   end
 end)
 
@@ -135,9 +145,9 @@ look_keys:add("kinds", function(target, value, path, world)
 end)
 
 look_keys:add("props", function(target, value, path, world)
-  local door = name_of(world, "obstacle", "door")
+  local door, floor = name_of(world, "obstacle", "door"), name_of(world, "floor", "floor")
   for i, input in ipairs(check.list(value, path, "a list of props")) do
-    target.props[i] = read_prop(input, errors.join(path, i), door)
+    target.props[i] = read_prop(input, errors.join(path, i), door, floor)
   end
 end)
 
@@ -146,7 +156,7 @@ end)
 ---@param file string the scene's, for messages
 ---@return throng.player.Look
 function look.read(world, file)
-  local checked, input = { ground = { material = "grid" }, kinds = {}, props = {} }, world:scene().look
+  local checked, input = { ground = { material = "grid" }, floors = {}, kinds = {}, props = {} }, world:scene().look
   if input == nil then return checked end
   local ok, message = errors.located(
     function() return file .. ": " end,

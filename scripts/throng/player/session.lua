@@ -43,7 +43,7 @@ function Session:place_player()
   local world, player = self.world, self.world:scene().player
   if not player or self.body then return end
   self.body = blaming(self.file .. ": player: ", function() return world:body { at = player.at } end)
-  world:focus(self.body:position())
+  world:focus(self.body)
 end
 
 --- Takes the title, the look and the player from the scene as it is now. Raises if they are at fault.
@@ -148,7 +148,7 @@ end
 function Session:settle()
   pcall(self.place_player, self) -- a fault was told of when the scene was applied
   local body = self:player()
-  if body then self.world:focus(body:position()) end
+  if body then self.world:focus(body) end
 end
 
 ---@private

@@ -17,7 +17,7 @@ local SMALLEST_SCALE, WALKING_SCALE = 8, 24 -- pixels a metre
 function window.find_player(session, viewer)
   local player = session:player()
   if not player or viewer.camera.scale >= SMALLEST_SCALE then return end
-  local x, y = viewer.level:from_scene(player:position())
+  local x, y = viewer:find(player)
   viewer.camera:look_at(x, y, WALKING_SCALE)
 end
 

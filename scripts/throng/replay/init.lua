@@ -101,7 +101,7 @@ function Replay:count()
   local instances, count = self.session.world:instances()
   local agents, flyers = 0, 0
   for i = 0, count - 1 do
-    agents, flyers = agents + (instances[i].kind >= 0 and 1 or 0), flyers + (instances[i].z > 0 and 1 or 0)
+    agents, flyers = agents + (instances[i].kind >= 0 and 1 or 0), flyers + (instances[i].flying and 1 or 0)
   end
   return agents, flyers
 end

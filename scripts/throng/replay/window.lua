@@ -6,7 +6,7 @@ local throng = require "throng"
 
 ---@class throng.replay.Window
 ---@field private replay throng.Replay
----@field private viewer throng.player.Viewer
+---@field package viewer throng.player.Viewer
 ---@field package speed number
 ---@field package looping boolean
 ---@field package paused? boolean
@@ -41,6 +41,12 @@ local function zoom(factor)
   return function(_, _, camera) camera:zoom(factor, camera.width / 2, camera.height / 2) end
 end
 
+local function change_floor(change)
+  return function(window) window.viewer:change_floor(change) end
+end
+
+local function toggle_angle(window) window.viewer:set_angled(not window.viewer.building.angled) end
+
 local function toggle(field)
   return function(window) window[field] = not window[field] end
 end
@@ -71,6 +77,9 @@ local COMMANDS = {
   { keys = { "+", "=", "Keypad +" }, help = "zoom in", act = zoom(ZOOM_STEP) },
   { keys = { "-", "Keypad -" }, help = "zoom out", act = zoom(1 / ZOOM_STEP) },
   { keys = { "0" }, help = "show the whole level", act = function(_, _, camera) camera:fit() end },
+  { keys = { "Q" }, help = "a floor up", act = change_floor(1) },
+  { keys = { "Z" }, help = "a floor down", act = change_floor(-1) },
+  { keys = { "5", "F3" }, help = "all floors, from an angle", act = toggle_angle },
   { keys = { "H", "F1" }, help = "this page", act = toggle("helping") },
   { keys = { "Escape" }, help = "quit", act = function(window) window.quit = true end },
 }
@@ -96,9 +105,13 @@ end
 function Window:handle(event)
   local replay, camera, width, _, density = self.replay, self.viewer.camera, self.viewer.screen:size()
   if event.type == "down" then self.scrubbing = event.y * density >= camera.height - TIMELINE_REACH * density end
+  local hud = self.viewer.hud
+  if event.x then hud:point_at(event.x * density, event.y * density) end
   if event.type == "quit" then
     self.quit = true
   elseif event.type == "up" then
+    local spot = not self.scrubbing and hud:hotspot_at(event.x * density, event.y * density, "release")
+    if spot then spot.release() end
     self.scrubbing = false
   elseif self.scrubbing and (event.type == "down" or event.type == "drag") then
     replay:seek(event.x * density / width * replay.recording.seconds)

@@ -1,4 +1,4 @@
--- Which part of the level is on the screen. It works in metres from the level's top left corner.
+-- Which part of the level is on the screen. It works in metres from the top left corner of the level's picture.
 local follower = require "throng.follower"
 
 ---@alias throng.player.Box { left: number, top: number, right: number, bottom: number }
@@ -9,7 +9,7 @@ local follower = require "throng.follower"
 ---@field y number
 ---@field width integer of the view, in pixels
 ---@field height integer
----@field private level throng.player.Level
+---@field projection throng.player.Projection
 ---@field private fitted boolean shows the whole level, and goes on doing so when the window changes
 ---@field private glide throng.Follower
 local Camera = {}
@@ -20,30 +20,32 @@ local LONGEST_DRAWING = 3.5e5 -- pixels; SDL2_image paints up to 2^21, and shape
 local FOLLOW_MARGIN = 0.3 -- of the view, on each side
 local GLIDE = { time = 0.5, precision = 0.005 }
 
----@param level throng.player.Level
+---@param projection throng.player.Projection
 ---@return throng.player.Camera
-function Camera.new(level)
-  local camera = { level = level, scale = 1, x = 0, y = 0, width = 1, height = 1, fitted = true }
+function Camera.new(projection)
+  local camera = { projection = projection, scale = 1, x = 0, y = 0, width = 1, height = 1, fitted = true }
   camera.glide = follower.point({ 0, 0 }, GLIDE)
   return setmetatable(camera, Camera)
 end
 
 ---@private
 ---@return number
-function Camera:fitting_scale() return math.min(self.width / self.level.width, self.height / self.level.height) end
+function Camera:fitting_scale()
+  return math.min(self.width / self.projection.width, self.height / self.projection.height)
+end
 
 ---@private
 ---@param scale number
 ---@return number
 function Camera:allowed_scale(scale)
   local fitting = self:fitting_scale()
-  local closest = math.min(CLOSEST, LONGEST_DRAWING / math.max(self.level.width, self.level.height))
+  local closest = math.min(CLOSEST, LONGEST_DRAWING / math.max(self.projection.width, self.projection.height))
   return math.min(math.max(scale, fitting / 2), closest)
 end
 
 --- Shows the whole level.
 function Camera:fit()
-  self:look_at(self.level.width / 2, self.level.height / 2, self:fitting_scale())
+  self:look_at(self.projection.width / 2, self.projection.height / 2, self:fitting_scale())
   self.fitted = true
 end
 
@@ -51,9 +53,20 @@ end
 ---@param y number
 ---@param scale number
 function Camera:look_at(x, y, scale)
-  self.x, self.y = math.min(math.max(x, 0), self.level.width), math.min(math.max(y, 0), self.level.height)
+  self.x, self.y = math.min(math.max(x, 0), self.projection.width), math.min(math.max(y, 0), self.projection.height)
   self.scale, self.fitted = self:allowed_scale(scale), false
   self.glide:jump(self.x, self.y)
+end
+
+--- What is in the middle of the view at that height stays there.
+---@param projection throng.player.Projection
+---@param z number metres
+function Camera:project(projection, z)
+  local x, y = self.projection:unplace(self.x, self.y, z)
+  self.projection = projection
+  if self.fitted then return self:fit() end
+  x, y = projection:place(x, y, z)
+  self:look_at(x, y, self.scale)
 end
 
 ---@param width integer
@@ -89,7 +102,10 @@ function Camera:follow(x, y)
     local least, most = math.min(point - slack, extent - reach), math.max(point + slack, reach)
     return math.min(math.max(middle, least), most)
   end
-  self.glide:arrive(toward(self.x, x, self.width, self.level.width), toward(self.y, y, self.height, self.level.height))
+  self.glide:arrive(
+    toward(self.x, x, self.width, self.projection.width),
+    toward(self.y, y, self.height, self.projection.height)
+  )
 end
 
 --- Sets off toward having a point in the middle of the view, or so many pixels to the left of it.
@@ -118,25 +134,35 @@ end
 --- The scene's point under a pixel.
 ---@param x number
 ---@param y number
+---@param z? number at this height of the scene
 ---@return number, number
-function Camera:to_scene(x, y)
+function Camera:to_scene(x, y, z)
+  x, y = self:to_picture(x, y)
+  return self.projection:to_scene(x, y, z)
+end
+
+---@param x number a pixel
+---@param y number
+---@return number, number
+function Camera:to_picture(x, y)
   local origin_x, origin_y = self:origin()
-  return self.level:to_scene((x - origin_x) / self.scale, (y - origin_y) / self.scale)
+  return (x - origin_x) / self.scale, (y - origin_y) / self.scale
 end
 
 --- The pixel at a point of the scene.
 ---@param x number
 ---@param y number
+---@param z? number
 ---@return number, number
-function Camera:from_scene(x, y)
+function Camera:from_scene(x, y, z)
   local origin_x, origin_y = self:origin()
-  x, y = self.level:from_scene(x, y)
+  x, y = self.projection:from_scene(x, y, z)
   return origin_x + x * self.scale, origin_y + y * self.scale
 end
 
 --- Pixels in one of the scene's units.
 ---@return number
-function Camera:unit() return self.scale / self.level.meter end
+function Camera:unit() return self.scale / self.projection.level.meter end
 
 --- The part of the level that is in view.
 ---@return throng.player.Box
@@ -145,8 +171,8 @@ function Camera:visible()
   return {
     left = math.max(-x / self.scale, 0),
     top = math.max(-y / self.scale, 0),
-    right = math.min((self.width - x) / self.scale, self.level.width),
-    bottom = math.min((self.height - y) / self.scale, self.level.height),
+    right = math.min((self.width - x) / self.scale, self.projection.width),
+    bottom = math.min((self.height - y) / self.scale, self.projection.height),
   }
 end
 

@@ -86,13 +86,62 @@ function outline.edges(points, closed)
 end
 
 ---@param points throng.player.Outline
----@return boolean
-function outline.is_clockwise(points)
+---@return number positive if it runs clockwise
+function outline.area(points)
   local area = 0
   for x1, y1, x2, y2 in outline.edges(points, true) do
     area = area + x1 * y2 - x2 * y1
   end
-  return area >= 0
+  return area / 2
+end
+
+---@param points throng.player.Outline
+---@return boolean
+function outline.is_clockwise(points) return outline.area(points) >= 0 end
+
+---@param points throng.player.Outline
+---@return throng.player.Outline
+function outline.reversed(points)
+  local reversed = {}
+  for i = 1, #points, 2 do
+    reversed[i], reversed[i + 1] = points[#points - i], points[#points - i + 1]
+  end
+  return reversed
+end
+
+--- Clockwise about the origin.
+---@param points throng.player.Outline
+---@param turn number
+---@return throng.player.Outline
+function outline.turned(points, turn)
+  local turned, cos, sin = {}, math.cos(turn), math.sin(turn)
+  for i = 1, #points, 2 do
+    turned[i], turned[i + 1] = points[i] * cos - points[i + 1] * sin, points[i] * sin + points[i + 1] * cos
+  end
+  return turned
+end
+
+--- The part of a closed outline where sign * (coordinate - limit) is not negative.
+---@param points throng.player.Outline
+---@param axis 0|1 x or y
+---@param limit number
+---@param sign 1|-1
+---@return throng.player.Outline
+function outline.cut(points, axis, limit, sign)
+  local kept = {}
+  for i = 1, #points, 2 do
+    local j = (i + 1) % #points + 1
+    local depth, next_depth = sign * (points[i + axis] - limit), sign * (points[j + axis] - limit)
+    if depth >= 0 then
+      kept[#kept + 1], kept[#kept + 2] = points[i], points[i + 1]
+    end
+    if (depth >= 0) ~= (next_depth >= 0) then
+      local share = depth / (depth - next_depth)
+      kept[#kept + 1] = points[i] + (points[j] - points[i]) * share
+      kept[#kept + 1] = points[i + 1] + (points[j + 1] - points[i + 1]) * share
+    end
+  end
+  return kept
 end
 
 --- The outlines whose union is the shape.
@@ -112,20 +161,33 @@ function outline.of_shape(shape)
   return pieces
 end
 
+---@param points throng.player.Outline closed
+---@param x number
+---@param y number
+---@return boolean
+function outline.contains(points, x, y)
+  local inside, x1, y1 = false, points[#points - 1], points[#points]
+  for i = 1, #points, 2 do
+    local x2, y2 = points[i], points[i + 1]
+    if (y1 > y) ~= (y2 > y) and x < x1 + (y - y1) / (y2 - y1) * (x2 - x1) then inside = not inside end
+    x1, y1 = x2, y2
+  end
+  return inside
+end
+
 --- How far a point is from a closed outline; 0 inside it.
 ---@param points throng.player.Outline
 ---@param x number
 ---@param y number
 ---@return number
 function outline.distance(points, x, y)
-  local least, inside = math.huge, false
+  local least = math.huge
   for x1, y1, x2, y2 in outline.edges(points, true) do
     local dx, dy = x2 - x1, y2 - y1
     local share = math.min(math.max(((x - x1) * dx + (y - y1) * dy) / math.max(dx * dx + dy * dy, 1e-18), 0), 1)
     least = math.min(least, math.sqrt((x1 + share * dx - x) ^ 2 + (y1 + share * dy - y) ^ 2))
-    if (y1 > y) ~= (y2 > y) and x < x1 + (y - y1) / dy * dx then inside = not inside end
   end
-  return inside and 0 or least
+  return outline.contains(points, x, y) and 0 or least
 end
 
 return outline

@@ -17,6 +17,9 @@ local outline = require "throng.player.graphics.outline"
 ---@alias throng.player.Layer "floor"|"shadow"|"solid"|"shade"|"canopy"
 ---@alias throng.player.Drawing table<throng.player.Layer, throng.player.Mark[]>
 
+--- From the level to the picture.
+---@alias throng.player.Laying fun(points: throng.player.Outline, closed: boolean): throng.player.Outline
+
 ---@class throng.player.Pen
 ---@field drawing throng.player.Drawing
 ---@field private marks throng.player.Mark[]
@@ -24,11 +27,13 @@ local outline = require "throng.player.graphics.outline"
 ---@field private x number
 ---@field private y number
 ---@field private turn number
+---@field private lay? throng.player.Laying
 local Pen = {}
 Pen.__index = Pen
 
 local SHADOW_X, SHADOW_Y = 0.26, 0.34 -- for each metre of height
 local SHADOW_COLOR, SHADOW_OPACITY = 0x1c1838, 0.26
+local LAID_LETTERS = 0.8 -- of their height, since they stay upright on a sign that does not
 local RNG_MODULUS = 2 ^ 31 - 1
 
 --- A pen on the floor of an empty drawing.
@@ -53,6 +58,15 @@ end
 function Pen:on(layer)
   local pen = self:copy()
   pen.marks = self.drawing[layer]
+  return pen
+end
+
+--- A pen whose marks are laid into the picture by that. They have no patterns, which would not lie with them.
+---@param lay? throng.player.Laying
+---@return throng.player.Pen
+function Pen:laying(lay)
+  local pen = self:copy()
+  pen.lay = lay
   return pen
 end
 
@@ -103,6 +117,17 @@ function Pen:placed(points)
   return placed
 end
 
+---@param points throng.player.Outline
+---@param closed boolean
+---@return string
+local function path_of(points, closed)
+  local corners = {}
+  for i = 1, #points / 2 do
+    corners[i] = ("%.3f %.3f"):format(points[2 * i - 1], points[2 * i])
+  end
+  return "M" .. table.concat(corners, "L") .. (closed and "Z" or "")
+end
+
 --- Closed outlines all run clockwise, so that where they overlap they add up.
 ---@private
 ---@param style string
@@ -111,16 +136,11 @@ end
 ---@param margin number
 ---@return throng.player.Mark
 function Pen:add(style, placed, closed, margin)
-  local corners, backward = {}, closed and not outline.is_clockwise(placed)
-  for i = 1, #placed / 2 do
-    local corner = backward and #placed / 2 + 1 - i or i
-    corners[i] = ("%.3f %.3f"):format(placed[2 * corner - 1], placed[2 * corner])
-  end
+  placed = self.lay and self.lay(placed, closed) or placed
   local left, top, right, bottom = outline.bounds(placed)
-  local path = "M" .. table.concat(corners, "L") .. (closed and "Z" or "")
   local mark = {
     style = style,
-    path = path,
+    path = path_of(closed and not outline.is_clockwise(placed) and outline.reversed(placed) or placed, closed),
     left = left - margin,
     top = top - margin,
     right = right + margin,
@@ -144,7 +164,27 @@ function Pen:fill(points, rgb, opacity) self:add(fill_style(rgb, opacity), self:
 
 ---@param points throng.player.Outline
 ---@param paving throng.player.Paving
-function Pen:pave(points, paving) self:add(fill_style(paving.color), self:placed(points), true, 0).paving = paving end
+function Pen:pave(points, paving)
+  self:add(fill_style(paving.color), self:placed(points), true, 0).paving = not self.lay and paving or nil
+end
+
+--- Fills outlines together, so that those which run anticlockwise are holes.
+---@param rings throng.player.Outline[]
+---@param rgb integer
+---@param opacity? number
+---@param paving? throng.player.Paving
+function Pen:region(rings, rgb, opacity, paving)
+  local mark = { style = fill_style(rgb, opacity), paving = not self.lay and paving or nil }
+  local paths, left, top, right, bottom = {}, math.huge, math.huge, -math.huge, -math.huge
+  for i, ring in ipairs(rings) do
+    ring = self.lay and self.lay(self:placed(ring), true) or self:placed(ring)
+    local x1, y1, x2, y2 = outline.bounds(ring)
+    left, top, right, bottom = math.min(left, x1), math.min(top, y1), math.max(right, x2), math.max(bottom, y2)
+    paths[i] = path_of(ring, true)
+  end
+  mark.path, mark.left, mark.top, mark.right, mark.bottom = table.concat(paths), left, top, right, bottom
+  self.marks[#self.marks + 1] = paths[1] and mark
+end
 
 --- An open line through the points.
 ---@param points throng.player.Outline
@@ -204,6 +244,9 @@ end
 function Pen:text(words, x, y, height, rgb)
   local placed = self:placed { x, y }
   local mark = self:add("text", placed, false, height * (#words / 2 + 1))
+  if self.lay then
+    placed, height = self.lay(placed, false), LAID_LETTERS * height
+  end
   mark.text = { words = words, x = placed[1], y = placed[2], height = height, color = rgb }
   mark.path = mark.path .. words
 end

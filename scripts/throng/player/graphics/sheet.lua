@@ -16,16 +16,16 @@ Sheet.__index = Sheet
 local OVERVIEW_SIDE = 1024 -- pixels
 
 ---@param screen throng.player.Screen
----@param level throng.player.Level
+---@param picture { width: number, height: number }
 ---@param opaque boolean whether the marks cover everything
 ---@return throng.player.Sheet
-function Sheet.new(screen, level, opaque)
+function Sheet.new(screen, picture, opaque)
   return setmetatable({
     screen = screen,
     opaque = opaque,
     marks = {},
-    whole = { left = 0, top = 0, right = level.width, bottom = level.height },
-    overview = Tiles.new(screen, OVERVIEW_SIDE / math.max(level.width, level.height), opaque),
+    whole = { left = 0, top = 0, right = picture.width, bottom = picture.height },
+    overview = Tiles.new(screen, OVERVIEW_SIDE / math.max(picture.width, picture.height), opaque),
   }, Sheet)
 end
 
@@ -51,6 +51,14 @@ function Sheet:draw(camera, deadline)
   end
   self.screen:clip(camera:pixels(visible))
   current:draw(camera, visible)
+end
+
+--- Frees its tiles, which are painted again if it is drawn.
+function Sheet:release()
+  for _, tiles in pairs { self.overview, self.settled, self.current } do
+    tiles:release()
+  end
+  self.settled, self.current = nil, nil
 end
 
 return Sheet

@@ -35,7 +35,7 @@ end
 --- Toward the nearest body that the person notices, or 0.
 local function wanted_turn(instances, index, bodies, reach)
   local person, least, wanted = instances[index], reach * reach, 0
-  for i = 1, person.kind ~= BODY_KIND and person.z == 0 and #bodies or 0 do
+  for i = 1, person.kind ~= BODY_KIND and not person.flying and #bodies or 0 do
     local dx, dy = instances[bodies[i]].x - person.x, instances[bodies[i]].y - person.y
     if dx * dx + dy * dy < least then
       local turn = (math.atan2(dy, dx) - person.heading + math.pi) % (2 * math.pi) - math.pi

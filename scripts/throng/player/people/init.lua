@@ -4,6 +4,7 @@ local address_of = require "throng.player.graphics.address_of"
 local atlas = require "throng.player.people.atlas"
 local host = require "throng.player.host"
 local outfits = require "throng.player.people.outfits"
+local outline = require "throng.player.graphics.outline"
 
 ---@class throng.player.People
 ---@field private screen throng.player.Screen
@@ -64,26 +65,50 @@ function People:follow_kinds()
   end
 end
 
+--- The part of the scene whose people may show, at heights between those of the building.
+---@private
 ---@param camera throng.player.Camera
----@param alpha number? between the last two ticks; the world's clock by default
----@param time number seconds of the scene, by which people gesture
+---@param building throng.player.Building
+---@return throng.View
+function People:view(camera, building)
+  local part, floors, corners = camera:visible(), building.floors, {}
+  local low, high = floors[1].low, floors[1].high
+  for _, floor in ipairs(floors) do
+    low, high = math.min(low, floor.low), math.max(high, floor.high)
+  end
+  local frame = outline.rect(part.left, part.top, part.right - part.left, part.bottom - part.top)
+  for _, z in ipairs { low, high } do
+    for x, y in outline.edges(frame, true) do
+      corners[#corners + 1], corners[#corners + 2] = camera.projection:unplace(x, y, z)
+    end
+  end
+  corners = { outline.bounds(corners) }
+  local reach = MARGIN + self.birds_shadow
+  local left, top = self.level:to_scene(corners[1] - reach, corners[2] - reach)
+  local right, bottom = self.level:to_scene(corners[3] + MARGIN, corners[4] + MARGIN)
+  return { x = left, y = top, w = math.max(right - left, 0), h = math.max(bottom - top, 0), origin = { left, top } }
+end
+
+--- Those on one floor, and on its links.
+---@param camera throng.player.Camera
+---@param building throng.player.Building
+---@param floor throng.player.Floor
+---@param frame { alpha: number?, time: number } between the last two ticks, and the seconds by which people gesture
 ---@param draw_roofs fun() draws what is above the people and below the birds
-function People:draw(camera, alpha, time, draw_roofs)
+function People:draw(camera, building, floor, frame, draw_roofs)
   self:follow_kinds()
-  local level, part = self.level, camera:visible()
-  local left, top = level:to_scene(part.left - MARGIN - self.birds_shadow, part.top - MARGIN - self.birds_shadow)
-  local right, bottom = level:to_scene(part.right + MARGIN, part.bottom + MARGIN)
-  local view = { x = left, y = top, w = right - left, h = bottom - top, alpha = alpha, origin = { left, top } }
+  local meter, view, is_shown = self.level.meter, self:view(camera, building), floor == building.shown
+  view.alpha, view.floor = frame.alpha, building.floors[2] and floor.name or nil
   local instances, count = self.world:instances(view)
-  local address, scale = address_of(instances), camera:unit()
-  local head_turns = camera.scale >= HEAD_TURN_SCALE and self.head_turns:follow(instances, count, host.now()) or nil
-  local x, y = camera:to_scene(0, 0)
-  x, y = x - left, y - top
-  local turns = address_of(head_turns)
-  host.draw_people(self.screen, self.texture, self.appearances, address, count, x, y, scale, turns, time)
+  local turns_heads = is_shown and camera.scale >= HEAD_TURN_SCALE
+  local turns = address_of(turns_heads and self.head_turns:follow(instances, count, host.now()) or nil)
+  local projection, address, x, y = camera.projection, address_of(instances), camera:from_scene(view.x, view.y)
+  local placing = { x = x, y = y, scale = camera:unit(), ground = floor.z * meter }
+  placing.shear, placing.squash, placing.rise = projection.shear, projection.squash, projection.rise
+  host.draw_people(self.screen, self.texture, self.appearances, address, count, placing, turns, frame.time)
   draw_roofs()
-  local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, x, y, scale, level.meter)
-  self.birds_shadow = shadow / level.meter
+  local shadow = host.draw_birds(self.screen, self.texture, self.plumages, address, count, placing, meter)
+  if is_shown then self.birds_shadow = shadow / meter end
 end
 
 return People

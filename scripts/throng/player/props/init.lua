@@ -22,11 +22,10 @@ end
 
 local function draw_fitted(pen, shape, prop, draw)
   local turn = (prop.facing or math.pi / 2) - math.pi / 2
-  local cos, sin, turned = math.cos(turn), math.sin(turn), {}
+  local turned = {}
   for _, piece in ipairs(outline.of_shape(shape)) do
-    for i = 1, #piece, 2 do
-      turned[#turned + 1] = piece[i] * cos + piece[i + 1] * sin
-      turned[#turned + 1] = piece[i + 1] * cos - piece[i] * sin
+    for _, number in ipairs(outline.turned(piece, -turn)) do
+      turned[#turned + 1] = number
     end
   end
   local left, top, right, bottom = outline.bounds(turned)

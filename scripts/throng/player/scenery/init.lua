@@ -1,12 +1,13 @@
--- Draws the level: the scene's props, and a plain version of every obstacle that no prop stands for.
+-- Draws a floor: its ground, the scene's props, and a plain version of every obstacle that no prop stands for.
 local Pen = require "throng.player.graphics.pen"
 local color = require "throng.player.graphics.color"
-local materials = require "throng.player.scenery.materials"
-local outline = require "throng.player.graphics.outline"
+local ground = require "throng.player.scenery.ground"
 local props = require "throng.player.props"
 
 ---@class throng.player.Scenery
 ---@field private level throng.player.Level
+---@field private lay? throng.player.Laying
+---@field private ground throng.player.Drawing
 ---@field private dressing throng.player.Drawing
 ---@field private dressed table<string, boolean> the shapes that props stand for
 ---@field private cued { prop: throng.player.Prop, drawing: throng.player.Drawing }[] those that come and go with a door
@@ -24,17 +25,21 @@ local function geometry(shape)
   return ("%s %s %s"):format(shape.type, table.concat(numbers, " "), shape.width or 0)
 end
 
----@param level throng.player.Level
+---@param floor throng.player.Floor
+---@param floors throng.player.Floor[] all, from the lowest
+---@param projection throng.player.Projection
 ---@param look throng.player.Look
 ---@return throng.player.Scenery
-function Scenery.new(level, look)
-  local pen, dressed, cued, dressed_doors = Pen.new(), {}, {}, {}
-  local ground = materials.paving(look.ground.material, look.ground.color)
-  pen:pave(outline.rect(-1, -1, level.width + 2, level.height + 2), ground)
+function Scenery.new(floor, floors, projection, look)
+  local level, lay, own_props = projection.level, projection:onto(floor), {}
+  local pen, dressed, cued, dressed_doors = Pen.new():laying(lay), {}, {}, {}
   for _, prop in ipairs(look.props) do
+    if (prop.floor or "ground") == floor.name then own_props[#own_props + 1] = prop end
+  end
+  for _, prop in ipairs(own_props) do
     local its_pen, stands_for = pen, dressed
     if prop.while_open or prop.while_shut then
-      its_pen, stands_for = Pen.new(), dressed_doors
+      its_pen, stands_for = Pen.new():laying(lay), dressed_doors
       cued[#cued + 1] = { prop = prop, drawing = its_pen.drawing }
     end
     props.draw(its_pen, prop, level)
@@ -44,6 +49,7 @@ function Scenery.new(level, look)
   end
   local scenery =
     { level = level, dressing = pen.drawing, dressed = dressed, cued = cued, dressed_doors = dressed_doors }
+  scenery.lay, scenery.ground = lay, ground.draw(floor, floors, projection, look.floors[floor.name] or look.ground)
   return setmetatable(scenery, Scenery)
 end
 
@@ -63,7 +69,7 @@ function Scenery:walls(obstacles)
   end
   local key = table.concat(geometries, ",")
   if not self.last_walls or self.last_walls.key ~= key then
-    local pen = Pen.new()
+    local pen = Pen.new():laying(self.lay)
     props.wall(pen, self.level:outlines(shapes), WALL)
     self.last_walls = { key = key, drawing = pen.drawing }
   end
@@ -75,7 +81,7 @@ end
 ---@param obstacles table[] as from world:obstacles
 ---@return throng.player.Drawing
 function Scenery:doors(obstacles)
-  local pen = Pen.new()
+  local pen = Pen.new():laying(self.lay)
   for _, obstacle in ipairs(obstacles) do
     local shapes = {}
     for _, shape in ipairs(obstacle.name and obstacle.shapes or {}) do
@@ -94,14 +100,14 @@ function Scenery:doors(obstacles)
 end
 
 --- What lies under the people, and what hangs over them.
----@param world throng.World
+---@param obstacles throng.Listed[] on this floor
+---@param all throng.Listed[] on any
 ---@param overlays throng.player.Drawing
 ---@return throng.player.Mark[] below
 ---@return throng.player.Mark[] above
-function Scenery:marks(world, overlays)
-  local obstacles = world:obstacles()
-  local open, drawings = {}, { self.dressing }
-  for _, obstacle in ipairs(obstacles) do
+function Scenery:marks(obstacles, all, overlays)
+  local open, drawings = {}, { self.ground, self.dressing }
+  for _, obstacle in ipairs(all) do
     if obstacle.name then open[obstacle.name] = obstacle.open end
   end
   for _, cued in ipairs(self.cued) do

@@ -8,7 +8,7 @@ local outline = require "throng.player.graphics.outline"
 ---@class throng.player.Regions
 ---@field key string
 ---@field name string
----@field draw fun(pen: throng.player.Pen, world: throng.World, level: throng.player.Level): throng.player.Label[]
+---@field draw fun(pen: throng.player.Pen, things: throng.Listed[], level: throng.player.Level): throng.player.Label[]
 
 local AREA_COLORS = { 0x4f8fd0, 0x9a72c9, 0xd1a23a, 0x3aa7b0, 0xcf6f8c }
 local GOAL_COLORS = { 0x3a9e5c }
@@ -35,11 +35,11 @@ return {
   {
     key = "M",
     name = "areas",
-    draw = function(pen, world, level) return draw_named(pen, world:areas(), level, AREA_COLORS, 0.16) end,
+    draw = function(pen, areas, level) return draw_named(pen, areas, level, AREA_COLORS, 0.16) end,
   },
   {
     key = "G",
     name = "goals",
-    draw = function(pen, world, level) return draw_named(pen, world:goals(), level, GOAL_COLORS, 0.28) end,
+    draw = function(pen, goals, level) return draw_named(pen, goals, level, GOAL_COLORS, 0.28) end,
   },
 }

@@ -16,6 +16,7 @@ local throng = require "throng"
 ---@field private session throng.player.Session
 ---@field private viewer throng.player.Viewer
 ---@field private pointer throng.player.Pointer
+---@field private player_floor? string|false in the last frame
 ---@field private held table<string, boolean> by position on the keyboard
 local Controls = {}
 Controls.__index = Controls
@@ -41,6 +42,12 @@ local function show_all(_, viewer)
   viewer.inspector.following = false
   viewer.camera:fit()
 end
+
+local function change_floor(change)
+  return function(_, viewer) viewer:change_floor(change) end
+end
+
+local function toggle_angle(_, viewer) viewer:set_angled(not viewer.building.angled) end
 
 local function change_pace(change)
   return function(controls) controls.pace = math.min(math.max(controls.pace + change, 1), #PACES) end
@@ -79,7 +86,7 @@ end
 ---@param incident "scare"|"spectacle"
 local function drop(incident)
   return function(controls, viewer)
-    local point = { controls.pointer:place() }
+    local point = controls.pointer:place()
     viewer.shows_incidents = true
     controls.session:try(function(world) world[incident](world, point) end)
   end
@@ -128,6 +135,9 @@ local SECTIONS = {
     { keys = { "+", "=", "Keypad +" }, help = "zoom in", act = zoom(Pointer.ZOOM_STEP), repeats = true },
     { keys = { "-", "Keypad -" }, help = "zoom out", act = zoom(1 / Pointer.ZOOM_STEP), repeats = true },
     { keys = { "Home", "0" }, help = "show the whole level", act = show_all },
+    { keys = { "Q" }, help = "a floor up", act = change_floor(1), repeats = true },
+    { keys = { "Z" }, help = "a floor down", act = change_floor(-1), repeats = true },
+    { keys = { "5", "F3" }, help = "all floors, from an angle", act = toggle_angle },
     { keys = { "F12" }, help = "save a picture", act = function(controls) controls.wants_picture = true end },
     { keys = { "H", "F1" }, help = "this page", act = toggle_help },
     { keys = { "Escape" }, help = "close a panel, or quit", act = back_out },
@@ -171,7 +181,11 @@ local SECTIONS = {
 for _, list in ipairs { Overlays.list, regions } do
   for _, overlay in ipairs(list) do
     local name = overlay.name
-    local function toggle(_, viewer) viewer:show(name, not viewer:is_shown(name)) end
+    local function toggle(_, viewer)
+      local hidden = viewer.building.angled and list == Overlays.list and name ~= "timing"
+      if hidden then viewer:set_angled(false) end
+      viewer:show(name, hidden or not viewer:is_shown(name))
+    end
     local help = (overlay.title or name):lower()
     table.insert(OVERLAYS, { keys = { overlay.key }, help = help, act = toggle, shows = name })
   end
@@ -261,17 +275,20 @@ function Controls:advance(seconds)
   self.pointer:slide()
   local viewer, player, x, y = self.viewer, self.session:player(), self:direction()
   local camera, inspector, steering = viewer.camera, viewer.inspector, x ~= 0 or y ~= 0
+  local floor = player and not viewer.building.is_flat and viewer.building:floor_of(player).name
+  if floor and floor ~= (self.player_floor or floor) then viewer:find(player) end
+  self.player_floor = floor
   if player and not self.paused then
     local distance = seconds * self:speed() * (self:shifted() and RUN or WALK)
     if steering and distance > 0 then self.session:walk(x * distance, y * distance) end
-    if steering then camera:follow(viewer.level:from_scene(player:drawn())) end
+    if steering then camera:follow(viewer:find(player)) end
   elseif steering then
     inspector.following = false
     camera:pan(-x * PAN * seconds * viewer.hud:density(), -y * PAN * seconds * viewer.hud:density())
   end
   local followed = inspector.following and inspector:agent()
   if followed then
-    local level_x, level_y = viewer.level:from_scene(followed:drawn())
+    local level_x, level_y = viewer:find(followed)
     camera:track(level_x, level_y, math.min(inspector:width(), camera.width / 2) / 2)
   end
   camera:advance(seconds * math.max(self:speed(), 1))

@@ -20,7 +20,10 @@ local function length(vector) return math.sqrt(vector[1] ^ 2 + vector[2] ^ 2) en
 ---@param place any
 ---@return string
 local function place_words(place)
-  if type(place) == "table" and place[1] then return ("%.1f, %.1f"):format(place[1], place[2]) end
+  if type(place) == "table" and type(place[1]) == "number" then
+    local floor = place.floor and place.floor ~= "ground" and " on " .. place.floor or ""
+    return ("%.1f, %.1f%s"):format(place[1], place[2], floor)
+  end
   return tostring(place)
 end
 
@@ -79,8 +82,9 @@ end
 --- Always as many for one agent, so that what stands under them holds still.
 ---@param agent throng.Agent
 ---@param order throng.Order
+---@param world throng.World
 ---@return throng.player.Detail[]
-function details.of(agent, order)
+function details.of(agent, order, world)
   local script, status, pinned, pin = agent:script(), agent:status(), agent:pinned()
   local tier = agent:tier() .. (pinned and ", pinned" or "") .. (pin and " as " .. pin or "")
   local speed = ("%.2f of %.2f"):format(length { agent:velocity() }, agent:get("speed"))
@@ -91,6 +95,9 @@ function details.of(agent, order)
     { label = "led by", words = control_words(agent, order, script) },
     { label = "speed", words = speed },
   }
+  if world:names("floor")[2] then
+    list[#list + 1] = { label = "on", words = ("%s, at a height of %.1f"):format(agent:floor(), (agent:altitude())) }
+  end
   if not script then return list end
   local place = script.file and ("%s:%d"):format(script.file:match("[^/\\]*$"), script.line) or ""
   local failed = script.state == "failed" or script.state == "missing"

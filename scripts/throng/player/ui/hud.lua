@@ -139,6 +139,18 @@ function Hud:disc(x, y, radius, rgb, width)
   self.screen:marks(address_of(mark), 1, 0, 0, 1)
 end
 
+--- A convex one.
+---@param points number[]
+---@param rgb integer
+---@param opacity number
+function Hud:polygon(points, rgb, opacity)
+  mark.shape, mark.color, mark.opacity, mark.x, mark.y = shape_numbers.triangle, rgb, opacity, points[1], points[2]
+  for i = 3, #points - 2, 2 do
+    mark.x2, mark.y2, mark.x3, mark.y3 = unpack(points, i, i + 3)
+    self.screen:marks(address_of(mark), 1, 0, 0, 1)
+  end
+end
+
 --- A panel's backing, through which the mouse does not reach the level.
 ---@param x number
 ---@param y number

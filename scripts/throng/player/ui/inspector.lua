@@ -92,11 +92,10 @@ function Inspector:resume()
 end
 
 --- One of a squad takes the squad along.
----@param x number
----@param y number
-function Inspector:send(x, y)
+---@param point throng.Point
+function Inspector:send(point)
   self.sending = false
-  self:act(function(agent) (agent:squad() or agent):go { x, y } end)
+  self:act(function(agent) (agent:squad() or agent):go(point) end)
 end
 
 --- Starts a row, and returns the pixel that is halfway down it.
@@ -160,7 +159,7 @@ function Inspector:draw_details(agent)
     { label = "Resume", act = self.resume },
     { label = "Alone", on = self.alone, act = self.toggle_alone },
   }
-  for _, detail in ipairs(details.of(agent, order)) do
+  for _, detail in ipairs(details.of(agent, order, self.session.world)) do
     y = self:row()
     hud:write(detail.label, self.left, y, color.DIM)
     hud:write(

@@ -13,6 +13,7 @@ local throng = require "throng"
 ---@alias throng.player.Showing { used: table<integer, true>, cut_short?: boolean, legend: throng.LegendEntry[] }
 
 ---@class throng.player.Overlays
+---@field floor? string that they are drawn for
 ---@field private world throng.World
 ---@field private hud throng.player.Hud
 ---@field private shown table<string, throng.player.Showing>
@@ -73,7 +74,8 @@ end
 ---@return throng.OverlayOptions
 function Overlays:view(camera)
   local unit, x, y = camera:unit(), camera:to_scene(0, 0)
-  return { x = x, y = y, w = camera.width / unit, h = camera.height / unit, pixel = self.hud:density() / unit }
+  local pixel = self.hud:density() / unit
+  return { x = x, y = y, w = camera.width / unit, h = camera.height / unit, pixel = pixel, floor = self.floor }
 end
 
 --- Starts the recording of trails and timings, for a run whose frames are not drawn.

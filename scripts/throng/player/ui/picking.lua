@@ -5,35 +5,43 @@ local picking = {}
 
 local FIRST_RECORDED_ID = 2 ^ 46 -- from here on, an instance is played back and has no agent
 
---- The nearest whose body comes within `slack` of the point, all in the scene's units.
+--- The nearest whose body comes within `slack` pixels, of those whom no floor hides there.
 ---@param world throng.World
----@param x number
----@param y number
+---@param viewer throng.player.Viewer
+---@param pixel_x number
+---@param pixel_y number
 ---@param slack number
 ---@return throng.Agent?
-function picking.agent(world, x, y, slack)
-  local best, least = nil, slack
-  for instance in world:visible { x = x - slack, y = y - slack, w = 2 * slack, h = 2 * slack } do
-    local gap = math.sqrt((instance.x - x) ^ 2 + (instance.y - y) ^ 2) - instance.radius
-    if gap <= least and instance.kind >= 0 and instance.id < FIRST_RECORDED_ID then
-      best, least = instance.id, gap
+function picking.agent(world, viewer, pixel_x, pixel_y, slack)
+  local camera, building, best, least = viewer.camera, viewer.building, nil, slack
+  local drawn, _, hit = building:drawn(), viewer:point_at(pixel_x, pixel_y)
+  local reach, x, y = slack / camera:unit(), camera:to_scene(pixel_x, pixel_y)
+  local view = building.angled and {} or { x = x - reach, y = y - reach, w = 2 * reach, h = 2 * reach }
+  for i = #drawn, 1, -1 do
+    view.floor = drawn[i].name
+    for instance in world:visible(view) do
+      x, y = camera:from_scene(instance.x, instance.y, instance.z)
+      local gap = math.sqrt((x - pixel_x) ^ 2 + (y - pixel_y) ^ 2) - instance.radius * camera:unit()
+      if gap <= least and instance.kind >= 0 and instance.id < FIRST_RECORDED_ID then
+        best, least = instance.id, gap
+      end
     end
+    if drawn[i] == hit then break end
   end
   return best and world:agent(best)
 end
 
---- The same, for doors.
+--- The same, for the doors on a point's floor, and in the scene's units.
 ---@param world throng.World
 ---@param level throng.player.Level
----@param x number
----@param y number
+---@param point { [1]: number, [2]: number, floor: string }
 ---@param slack number
 ---@return { name: string, open: boolean }?
-function picking.door(world, level, x, y, slack)
+function picking.door(world, level, point, slack)
   local best, least = nil, slack / level.meter
-  x, y = level:from_scene(x, y)
+  local x, y = level:from_scene(point[1], point[2])
   for _, obstacle in ipairs(world:obstacles()) do
-    for _, piece in ipairs(obstacle.name and level:outlines(obstacle.shapes) or {}) do
+    for _, piece in ipairs(obstacle.name and obstacle.floor == point.floor and level:outlines(obstacle.shapes) or {}) do
       local gap = outline.distance(piece, x, y)
       if gap <= least then
         best, least = obstacle, gap

@@ -36,23 +36,24 @@ end
 ---@param button string
 function Pointer:click(pixel_x, pixel_y, button)
   local world, viewer = self.session.world, self.viewer
-  local point, x, y = viewer.hud:density() / viewer.camera:unit(), viewer.camera:to_scene(pixel_x, pixel_y)
-  if button == "right" or viewer.inspector.sending then return viewer.inspector:send(x, y) end
+  local density, point = viewer.hud:density(), viewer:point_at(pixel_x, pixel_y)
+  if button == "right" or viewer.inspector.sending then return viewer.inspector:send(point) end
   if button ~= "left" then return end
-  local agent = picking.agent(world, x, y, NEAR * point)
-  local door = not agent and picking.door(world, viewer.level, x, y, CLICK_TRAVEL * point)
-  if not door then return self:inspect(agent or picking.agent(world, x, y, FAR * point), pixel_x) end
+  local agent = picking.agent(world, viewer, pixel_x, pixel_y, NEAR * density)
+  local door = not agent and picking.door(world, viewer.level, point, CLICK_TRAVEL * density / viewer.camera:unit())
+  if not door then
+    return self:inspect(agent or picking.agent(world, viewer, pixel_x, pixel_y, FAR * density), pixel_x)
+  end
   if not self.session:try(function() world[door.open and "shut" or "open"](world, door.name) end) then return end
   viewer.hud:notify(("%s is %s"):format(door.name, door.open and "shut" or "open"))
 end
 
 --- The scene's point under the mouse or, until that has come into the window, in the middle of the view.
----@return number x
----@return number y
+---@return throng.Point
 function Pointer:place()
   local camera, x, y = self.viewer.camera, self.viewer.hud:pointer()
-  if x < 0 and y < 0 then return camera:to_scene(camera.width / 2, camera.height / 2) end
-  return camera:to_scene(x, y)
+  if x < 0 and y < 0 then return (self.viewer:point_at(camera.width / 2, camera.height / 2)) end
+  return (self.viewer:point_at(x, y))
 end
 
 --- Once a frame, however many times the mouse has moved, since a slider may be costly to follow.
