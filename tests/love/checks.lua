@@ -369,6 +369,25 @@ check("draws a plan in projected coordinates as it does one at the origin", func
   end
 end)
 
+check("draws a floor at a time, and takes nobody upstairs for a bird", function()
+  local deck = { z = 240, shape = { throng.rect(100, 0, 100, 200), throng.rect(160, 160, 20, 20) }, even_odd = true }
+  local world = throng.world({ meter = 80, size = { 200, 200 }, floors = { deck = deck } }, { threads = 1 })
+  world:spawn { at = { 50, 100 }, heading = 0 }
+  world:spawn { at = { 150, 100, floor = "deck" }, heading = 0 }
+  local level = picture(function() helper.draw_level(world, "deck") end)
+  same(NOTHING .. NOTHING, color_at(level, 50, 100) .. color_at(level, 170, 170))
+  same(color_at(picture(function() helper.draw_level(world) end), 50, 100), color_at(level, 150, 100))
+  local sheet = atlas(1, 4, { facing = { "down", "left", "right", "up" }, width = 20 })
+  for _, crowd in ipairs { helper.crowd(world), helper.crowd(world, { atlas = sheet }) } do
+    local below = picture(function() same(1, crowd:draw()) end)
+    local above = picture(function() same(1, crowd:draw(nil, nil, "deck")) end)
+    same(NOTHING .. NOTHING, color_at(below, 150, 95) .. color_at(above, 50, 95))
+    assert(color_at(above, 150, 95) ~= NOTHING)
+    same(NOTHING, color_at(above, 155, 140)) -- where a wing would be
+  end
+  assert(select(2, pcall(helper.draw_level, world, "dek")):find("'deck'"))
+end)
+
 check("draws overlays where their marks are", function()
   local world = yard()
   world:spawn { at = { 100, 100 }, goal = { 1900, 100 }, steering = { wander = 0.1 } }

@@ -97,9 +97,13 @@ end
 ---@private
 ---@param sorted boolean
 ---@param alpha? number
+---@param floor_name? string
 ---@return integer count
-function Crowd:gather(sorted, alpha)
+function Crowd:gather(sorted, alpha, floor_name)
   local world, view = self.world, self.view
+  local floor, is_alone = screen.floor(world, floor_name, DRAW)
+  view.floor = not is_alone and floor.name or nil
+  if self.settings.atlas then self.shader:send("ground", floor.z) end
   if look.has_other_kinds(self.kinds, world) then
     self.kinds = look.send_styles(self.graphics, self.shader, self.settings, world)
   end
@@ -174,12 +178,13 @@ end
 --- Draws whoever the current transform puts on the screen or canvas, in the current colour and blend mode.
 ---@param sprites? throng.love.Sprite[] in any order; each is drawn over those above it, and under those below
 ---@param alpha? number for a game that calls `step`: 0 is the tick before last and 1 the last
+---@param floor? string "ground" by default; those on its links are drawn too
 ---@return integer count of agents drawn
-function Crowd:draw(sprites, alpha)
+function Crowd:draw(sprites, alpha, floor)
   if getmetatable(self) ~= Crowd then errors.expected(DRAW, "a crowd before a colon", self) end
   core.peek(self.world, DRAW)
   if sprites then sort_sprites(self.order, check.table(sprites, "crowd:draw: sprites")) end
-  local count = self:gather(sprites ~= nil or self.settings.sort, alpha)
+  local count = self:gather(sprites ~= nil or self.settings.sort, alpha, floor)
   if sprites then
     self:submit_among(count, sprites)
   else

@@ -40,7 +40,7 @@ end
 --- Draws overlays over what the current transform shows, in the current font. It waits for a pipelined tick.
 ---@param world throng.World
 ---@param names string|string[] of `throng.overlays.names`
----@param options? throng.OverlayOptions as for `world:overlays`; the view and `pixel` are filled in
+---@param options? throng.OverlayOptions as for `world:overlays`; the view, `pixel` and `floor` have defaults
 function overlays.draw(world, names, options)
   local path = "throng.love.draw_overlays:"
   core.peek(world, path)
@@ -54,6 +54,7 @@ function overlays.draw(world, names, options)
   for key, value in pairs(check.table(options or request, path)) do
     request[key] = value
   end
+  if request.floor == nil and not select(2, screen.floor(world, nil, path)) then request.floor = "ground" end
   local marks = world:marks(names, request)
   local anchor_x, anchor_y = screen.push(graphics, world, "all")
   graphics.setShader()

@@ -9,6 +9,7 @@ local screen = {}
 
 local ORIGIN = { x = 0, y = 0 }
 local origins = setmetatable({}, { __mode = "k" }) -- by world
+local floors = setmetatable({}, { __mode = "k" }) -- likewise, as they were at a `level_version`
 local floats = ffi.new("float[2]") --[[@as number[] ]]
 
 --- Says which point of the scene is at (0, 0) of the game's transform. LÖVE's transforms are floats, so a camera that
@@ -52,6 +53,28 @@ function screen.graphics(path)
   local graphics = package.loaded["love.graphics"]
   if not (graphics and graphics.isActive()) then errors.raise(path, "needs love.graphics and an open window") end
   return graphics
+end
+
+--- The floor that a call names, or else "ground".
+---@param world throng.World
+---@param name any
+---@param path string
+---@return throng.ListedFloor floor
+---@return boolean is_alone the level has no other
+function screen.floor(world, name, path)
+  local known = floors[world]
+  if not known or known.version ~= world:level_version() then
+    known = { version = world:level_version(), list = world:floors(), by_name = {} }
+    for _, floor in ipairs(known.list) do
+      known.by_name[floor.name] = floor
+    end
+    floors[world] = known
+  end
+  local floor = known.by_name[name == nil and "ground" or check.name(name, path)]
+  if not floor then
+    errors.raise(path, "no floor is named %s%s", errors.describe(name), errors.suggestion(name, world:names("floor")))
+  end
+  return floor, known.list[2] == nil
 end
 
 --- The part of the level that the current transform puts on the screen or canvas.

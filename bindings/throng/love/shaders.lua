@@ -1,5 +1,6 @@
 -- The shaders that turn a ThrongInstance into a sprite. Records are uploaded just as the library writes them.
 local activities = require("throng.ffi.enums").activity.names
+local lib = require "throng.ffi.library"
 
 local shaders = {}
 
@@ -21,6 +22,9 @@ local constants = {}
 for number, name in ipairs(activities) do
   constants[number] = ("const float %s = %d.0;\n"):format(name:upper(), number)
 end
+for _, flag in ipairs { "TINTED", "FLYING" } do
+  constants[#constants + 1] = ("const float %s = %d.0;\n"):format(flag, lib["THRONG_INSTANCE_" .. flag])
+end
 
 local AGENT = table.concat(constants)
   .. [[
@@ -31,7 +35,7 @@ attribute vec3 AgentGait;  // speed, radius, phase
 attribute vec4 AgentTint;
 attribute vec4 AgentKind;
 attribute vec4 AgentLook;  // variant, accessory
-attribute vec4 AgentState; // activity, animation, whether the tint was set
+attribute vec4 AgentState; // activity, animation, flags, floor
 
 uniform Image styles; // a column for bodies, then one for each kind
 uniform float style_count;
@@ -39,6 +43,9 @@ uniform float meter;
 uniform float clock; // seconds of the scene
 
 float whole(float fraction) { return floor(fraction * 255.0 + 0.5); }
+
+// Whether the record has that one of the flags.
+bool flagged(float flag) { return mod(floor((whole(AgentState.z) + 0.5) / flag), 2.0) > 0.5; }
 
 // So that those who do the same do not do it in step.
 float own_clock() { return clock + 16.0 * AgentLook.y; }
@@ -52,7 +59,7 @@ vec4 style(float row) {
 // A tint that the game has set comes first, and then the style's colour.
 vec3 colored(vec3 usual) {
   vec4 color = style(0.0);
-  return AgentState.z > 0.0 ? AgentTint.zyx : mix(usual, color.rgb, color.a);
+  return flagged(TINTED) ? AgentTint.zyx : mix(usual, color.rgb, color.a);
 }
 
 vec2 turned(vec2 v, float angle) {
@@ -119,7 +126,7 @@ vec3 spread_wings(float span, float beat) {
 }
 
 vec4 position(mat4 transform, vec4 corner) {
-  bool flies = AgentPlace.z > 0.0;
+  bool flies = flagged(FLYING);
   float variant = whole(AgentLook.x), beat = sin(6.2831853 * AgentGait.z);
   float tone = mod(variant, 6.0) / 5.0, shade = mod(floor(variant / 6.0), 8.0);
   clothes.rgb = colored(flies ? vec3(0.93, 0.94, 0.96) : AgentTint.zyx);
@@ -229,6 +236,7 @@ uniform vec2 origin; // in a cell, 0 to 1
 uniform vec2 facings[8];
 uniform int facing_count; // 0 for sprites that are turned
 uniform float tinted;
+uniform float ground; // the height of the floor
 uniform float character_rows;
 uniform Image animations; // as animations.lua lays it out
 
@@ -252,13 +260,14 @@ vec4 position(mat4 transform, vec4 corner) {
     }
   }
   float character = figure.y + floor(mod(whole(AgentLook.x) + 0.5, figure.z));
-  bool moves = AgentGait.x > 0.1 * meter || AgentPlace.z > 0.0;
+  bool moves = AgentGait.x > 0.1 * meter || flagged(FLYING);
   vec3 played = animation(moves);
   float share = played.z > 0.0 ? fract(own_clock() * played.z / played.y) : moves ? AgentGait.z : 0.0;
   row += character * character_rows + played.x * max(float(facing_count), 1.0);
   cell_spot = (vec2(min(floor(share * played.y), played.y - 1.0), row) + within) / cells;
   tint = colored(mix(vec3(1.0), AgentTint.zyx, tinted));
-  offset = facing_count == 0 ? turned(offset, AgentTurn.x) : offset - vec2(0.0, AgentPlace.z);
+  float altitude = flagged(FLYING) ? AgentPlace.z - ground : 0.0;
+  offset = facing_count == 0 ? turned(offset, AgentTurn.x) : offset - vec2(0.0, altitude);
   return transform * vec4(AgentPlace.xy + offset, 0.0, 1.0);
 }
 #endif
