@@ -108,7 +108,7 @@ crowding.stacked_spawns = { name = "stacked spawns", weight = 2, least = 3 }
 ---@return throng.checker.Cause?
 function crowding.stacked_spawns.judge(track, spots)
   local cell = track.radius / 2
-  local spot = ("%d %d"):format(math.floor(track.x / cell), math.floor(track.y / cell))
+  local spot = ("%d %d %s"):format(math.floor(track.x / cell), math.floor(track.y / cell), track.floor)
   local taken = spots[spot]
   spots[spot] = true
   return (taken or track.overlap > STACKED) and STACK_CAUSE or nil

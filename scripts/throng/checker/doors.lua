@@ -1,4 +1,4 @@
--- Tells the doors that the scene works on purpose from those that were merely left shut.
+-- Tells the doors and links that the scene works on purpose from those that were merely left shut.
 local script_strings = require "throng.checker.script_strings"
 
 ---@class throng.checker.Doors
@@ -14,11 +14,24 @@ Doors.__index = Doors
 local HELD_WITHIN = 6 -- m
 
 ---@param world throng.World
+---@return string[]
+local function doors_and_links(world)
+  local names = world:names("obstacle")
+  for _, name in ipairs(world:names("link")) do
+    names[#names + 1] = name
+  end
+  return names
+end
+
+---@param world throng.World
 ---@return throng.checker.Doors
 function Doors.new(world)
   local doors = setmetatable({ world = world, was_open = {}, worked = {} }, Doors)
   for name, door in pairs(world:scene().obstacles or {}) do
     if type(name) == "string" then doors.was_open[name] = door.open == true end
+  end
+  for name, link in pairs(world:scene().links or {}) do
+    if link and link.open ~= nil then doors.was_open[name] = link.open end
   end
   doors:look()
   doors.first_version = doors.version
@@ -29,7 +42,7 @@ end
 function Doors:look()
   local world = self.world
   if self.version == world:level_version() then return end
-  for _, name in ipairs(world:names("obstacle")) do
+  for _, name in ipairs(doors_and_links(world)) do
     local open = world:is_open(name)
     if self.was_open[name] == nil then self.was_open[name] = open or self.version ~= nil end
     if open ~= self.was_open[name] then self.worked[name] = true end
@@ -67,7 +80,7 @@ end
 ---@param world throng.World
 ---@return table<string, true>
 local function scripted_doors(world)
-  local names, sets, scripted = world:names("obstacle"), script_strings.of(world:scene()), {}
+  local names, sets, scripted = doors_and_links(world), script_strings.of(world:scene()), {}
   local openable = world:names("goal")
   for _, name in ipairs(names) do
     openable[#openable + 1] = name
@@ -91,7 +104,7 @@ end
 --- Whether nothing has changed during the run, and no door waits to be opened.
 ---@return boolean
 function Doors:is_level_fixed()
-  for _, name in ipairs(self.world:names("obstacle")) do
+  for _, name in ipairs(doors_and_links(self.world)) do
     if not self.world:is_open(name) and self:is_meant(name) then return false end
   end
   return self.version == self.first_version
@@ -102,9 +115,9 @@ end
 ---@return boolean
 function Doors:hold(id)
   local world = self.world
-  for _, name in ipairs(world:names("obstacle")) do
-    if not world:is_open(name) and self:is_meant(name) then
-      local near = { within = world:shape(name, "obstacle"), radius = HELD_WITHIN * world:meter() }
+  for _, door in ipairs(world:names("obstacle")[1] and world:obstacles() or {}) do
+    if door.name and not door.open and self:is_meant(door.name) then
+      local near = { within = { shape = door.shapes, floor = door.floor }, radius = HELD_WITHIN * world:meter() }
       local all = world:count(near)
       near.except = world:agent(id)
       if world:count(near) < all then return true end

@@ -11,12 +11,14 @@
 ---@field problem string
 ---@field setting string
 ---@field advice string
+---@field details? table<string, string> for an observation that has none
 ---@field share? number of the kind that must have it, since a few always will
 
 --- Whom or what an observation is about. A track is one.
 ---@class throng.checker.Subject
 ---@field x number metres
 ---@field y number
+---@field floor? string or link; nil on a level that has neither
 ---@field kind? string
 ---@field count? integer of agents; 1
 ---@field time? number now, by default
@@ -31,6 +33,7 @@
 ---@field type string the fault's name
 ---@field x number in the scene's units
 ---@field y number
+---@field floor? string on a level with floors or links
 ---@field time number seconds, when it was first seen there
 ---@field kind? string of the agents, or of most of them
 ---@field count integer of agents
@@ -65,19 +68,20 @@ function Findings.new(world) return setmetatable({ world = world, groups = {}, b
 ---@param apart? string observations that differ in this are never one finding
 ---@return throng.checker.Observation
 function Findings:observe(fault, cause, subject, apart)
-  local key = ("%p %q %q"):format(cause, not fault.of_place and subject.kind or "", apart or "")
+  local key = ("%s %p %q %q"):format(fault.name, cause, not fault.of_place and subject.kind or "", apart or "")
   local group = self.by_key[key]
   if not group then
     group = { fault = fault, cause = cause, observations = {} }
     self.by_key[key], self.groups[#self.groups + 1] = group, group
   end
   local observation = { x = subject.x, y = subject.y, kind = subject.kind, details = subject.details, rank = math.huge }
+  observation.floor = subject.floor
   observation.count, observation.time = subject.count or 1, subject.time or self.world:time()
   table.insert(group.observations, observation)
   return observation
 end
 
----@param observations throng.checker.Observation[]
+---@param observations throng.checker.Observation[] of one floor
 ---@return table[] cells in the order of their first observations
 ---@return table<number, table> by_index
 local function bin(observations)
@@ -132,13 +136,25 @@ end
 --- The fullest first.
 ---@param observations throng.checker.Observation[]
 ---@param least integer
+---@param links throng.checker.Links
 ---@return table[]
-local function places_of(observations, least)
-  local places, cells, by_index = {}, bin(observations)
-  for order, cell in ipairs(cells) do
-    local place = by_index[cell.index] and sum_up(take_joined(cell, by_index))
-    if place and place.count >= least then
-      place.order, places[#places + 1] = order, place
+local function places_of(observations, least, links)
+  local places, floors = {}, {}
+  for _, observation in ipairs(observations) do
+    local name = links:floor_under(observation.floor) or "ground"
+    if not floors[name] then
+      floors[name] = {}
+      table.insert(floors, floors[name])
+    end
+    table.insert(floors[name], observation)
+  end
+  for _, on_floor in ipairs(floors) do
+    local cells, by_index = bin(on_floor)
+    for _, cell in ipairs(cells) do
+      local place = by_index[cell.index] and sum_up(take_joined(cell, by_index))
+      if place and place.count >= least then
+        place.order, places[#places + 1] = #places, place
+      end
     end
   end
   table.sort(places, function(a, b) return a.count > b.count or a.count == b.count and a.order < b.order end)
@@ -147,12 +163,13 @@ end
 
 ---@param text string
 ---@param place table
+---@param cause throng.checker.Cause
 ---@return string
-local function filled_in(text, place)
+local function filled_in(text, place, cause)
   return (
     text:gsub("{(%l+)}", function(name)
       if name == "kind" then return place.kind and ("kinds.%s."):format(place.kind) or "" end
-      return (place.observation.details or {})[name] or ""
+      return (place.observation.details or {})[name] or (cause.details or {})[name] or ""
     end)
   )
 end
@@ -162,26 +179,28 @@ end
 local function tenths(number) return math.floor(number * 10 + 0.5) / 10 end
 
 --- The worst first.
+---@param links throng.checker.Links
 ---@return throng.checker.Finding[]
-function Findings:list()
+function Findings:list(links)
   local findings, scores, orders, meter = {}, {}, {}, self.world:meter()
   for _, group in ipairs(self.groups) do
     local share, kind = group.cause.share, group.observations[1].kind
     local common = not share or #group.observations >= share * self.world:count { kind = kind }
-    local places = common and places_of(group.observations, group.fault.least or 1) or {}
+    local places = common and places_of(group.observations, group.fault.least or 1, links) or {}
     for i, place in ipairs(places) do
       if i <= MOST_PLACES then
         findings[#findings + 1] = {
           type = group.fault.name,
           x = tenths(place.observation.x * meter),
           y = tenths(place.observation.y * meter),
+          floor = links:floor_under(place.observation.floor),
           time = tenths(place.time),
           kind = place.kind,
           count = 0,
           other_places = 0,
-          problem = filled_in(group.cause.problem, place),
-          setting = filled_in(group.cause.setting, place),
-          advice = filled_in(group.cause.advice, place),
+          problem = filled_in(group.cause.problem, place, group.cause),
+          setting = filled_in(group.cause.setting, place, group.cause),
+          advice = filled_in(group.cause.advice, place, group.cause),
         }
       end
       local finding = findings[#findings]

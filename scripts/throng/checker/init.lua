@@ -2,10 +2,12 @@
 local Budget = require "throng.checker.budget"
 local Doors = require "throng.checker.doors"
 local Findings = require "throng.checker.findings"
+local Links = require "throng.checker.links"
 local Monitor = require "throng.checker.monitor"
 local Reach = require "throng.checker.reach"
 local Spawners = require "throng.checker.spawners"
 local check = require "throng.checks.check"
+local floors = require "throng.checker.floors"
 local schema = require "throng.checks.schema"
 local throng = require "throng"
 
@@ -80,20 +82,23 @@ local function play(world, options, file)
   local ticks = math.floor((options.seconds or seconds_for(world:scene())) * rate + 0.5)
   local findings = Findings.new(world)
   local doors, spawners, budget = Doors.new(world), Spawners.new(world, findings), Budget.new(world, findings)
-  local monitor, reach = Monitor.new(world, findings, doors), Reach.new(world, findings, doors)
+  local links = Links.new(world, findings)
+  local monitor, reach = Monitor.new(world, findings, doors, links), Reach.new(world, findings, doors)
   for tick = 1, ticks do
-    if player and player:alive() then world:focus(player:position()) end
+    if player and player:alive() then world:focus(player) end
     budget:step()
     doors:look()
+    links:look()
     monitor:look()
     spawners:look()
     if options.on_second and tick % rate == 0 then options.on_second(world, tick / ticks) end
   end
   reach:conclude()
+  floors.conclude(world, findings, doors, monitor.starts, monitor.visited)
   spawners:conclude()
   budget:conclude(monitor:busiest())
   local report = {
-    findings = findings:list(),
+    findings = findings:list(links),
     load = options.load,
     seconds = ticks / rate,
     agents = monitor.most_agents,

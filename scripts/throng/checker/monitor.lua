@@ -3,6 +3,7 @@ local Track = require "throng.checker.track"
 local crowding = require "throng.checker.crowding"
 local flicker = require "throng.checker.flicker"
 local motion = require "throng.checker.motion"
+local probes = require "throng.checker.probes"
 local progress = require "throng.checker.progress"
 local script_strings = require "throng.checker.script_strings"
 local throng = require "throng"
@@ -14,12 +15,15 @@ local throng = require "throng"
 ---@field at_doors? boolean it is no fault before a door that is shut on purpose
 --- Takes a sample, and gives a cause once the agent shows the fault.
 ---@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?
---- Takes the samples after that.
----@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, seen: throng.checker.Observation)
+--- Takes the samples after that, with its observation and the links.
+---@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, ...: any)
 
 ---@class throng.checker.Monitor
 ---@field most_agents integer
 ---@field most_watched integer
+---@field starts throng.checker.Trip[] where each kind was first seen on each floor, by both and in order
+---@field visited table<string, true> floors and links
+---@field private links throng.checker.Links
 ---@field private world throng.World
 ---@field private findings throng.checker.Findings
 ---@field private doors throng.checker.Doors
@@ -52,10 +56,11 @@ local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 ---@param world throng.World
 ---@param findings throng.checker.Findings
 ---@param doors throng.checker.Doors
+---@param links throng.checker.Links
 ---@return throng.checker.Monitor
-function Monitor.new(world, findings, doors)
+function Monitor.new(world, findings, doors, links)
   local monitor = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
-  monitor.scripted_causes = {}
+  monitor.links, monitor.scripted_causes, monitor.starts, monitor.visited = links, {}, {}, {}
   monitor.population, monitor.most_agents, monitor.most_watched = 0, 0, 0
   setmetatable(monitor, Monitor):admit(true)
   return monitor
@@ -95,7 +100,7 @@ function Monitor:newcomers()
     if
       hash_fraction(record.id) < share
       and record.kind >= 0
-      and record.z == 0
+      and not record.flying
       and not self.known[record.id]
       and #ids < free_places
     then
@@ -104,6 +109,16 @@ function Monitor:newcomers()
   end
   table.sort(ids)
   return ids
+end
+
+---@private
+---@param track throng.checker.Track that is new
+function Monitor:note_start(track)
+  local key = track.floor and ("%q %q"):format(track.kind or "", track.floor)
+  if not key or self.starts[key] or track.carried then return end
+  self.starts[key], self.visited[track.floor] =
+    probes.trip_of(self.world:agent(track.id) --[[@as throng.Agent]], {}), true
+  table.insert(self.starts, self.starts[key])
 end
 
 ---@private
@@ -116,6 +131,8 @@ function Monitor:admit(newborn)
     local track = Track.new(id, reading.x / meter, reading.y / meter)
     track:read(reading, meter)
     track.kind = world:kind_name(reading.kind)
+    self.links:locate(track)
+    self:note_start(track)
     self:begin(track)
     table.insert(self.ids, id)
     table.insert(self.tracks, track)
@@ -174,7 +191,7 @@ function Monitor:show(track, kind_number)
         observations[i] = self.findings:observe(detector, self:attribute(cause, track), track)
       end
     elseif detector.refine then
-      detector.refine(states[i], track, world, observations[i])
+      detector.refine(states[i], track, world, observations[i], self.links)
     end
   end
 end
@@ -188,7 +205,9 @@ function Monitor:sample()
     if reading.alive and not reading.flying then
       track.age = track.age + Track.SAMPLE
       track:read(reading, meter)
-      if Track.length(track.dx, track.dy) > JUMP + 2 * track.free_speed * Track.SAMPLE then
+      self.links:locate(track)
+      if track.changed_floor then self.visited[track.floor] = true end
+      if track.carried or Track.length(track.dx, track.dy) > JUMP + 2 * track.free_speed * Track.SAMPLE then
         self:begin(track)
       else
         self:show(track, reading.kind)

@@ -35,7 +35,7 @@ end
 ---@param track throng.checker.Track
 ---@param world throng.World
 ---@return number people a square metre around it
-local function density_at(track, world) return world:density(track.x * world:meter(), track.y * world:meter()) end
+local function density_at(track, world) return world:density(track:point(world:meter())) end
 
 --- Whether separation may be what turns it: it has no target, or has others about it.
 ---@param track throng.checker.Track
@@ -168,7 +168,7 @@ motion.circles = {
   begin = function(track) return start_laps({ x = track.x, y = track.y, dx = 0, dy = 0 }, track) end,
   follow = function(lap, track, world)
     local halted = length(track.vx, track.vy) < HALTED * track.free_speed
-    if halted or track.arrived or track.purpose == Track.LED then start_laps(lap, track) end
+    if halted or track.arrived or track.changed_floor or track.purpose == Track.LED then start_laps(lap, track) end
     local dx, dy = track.x - lap.x, track.y - lap.y
     local stride = length(dx, dy)
     if stride < STRIDE then return nil end

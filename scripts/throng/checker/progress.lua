@@ -122,11 +122,24 @@ local HELD_SECONDS = 15
 local WIDEST = 8 -- m; walls farther apart than this are not what holds a crowd up
 local CLEAR_HEADING = 0.25 -- m in an interval; less is shuffling, and does not show which way is across
 local AT_GOAL = 3 -- m; a throng at a goal is there on purpose
+local AS_NARROW = 0.8 -- of a flight's width; a gap before it that is no narrower is not to blame
 local JAM_CAUSE = {
   problem = "are held up in a jam for 15 s or more{gap}",
-  setting = "obstacles",
-  advice = "widen the way here or add another, with crowd_aware on the goal; or lower the spawner's rate",
+  setting = "{setting}",
+  advice = "{remedy}, with crowd_aware on the goal; or lower the spawner's rate",
+  details = { setting = "obstacles", remedy = "widen the way here or add another" },
 }
+
+---@param flight throng.ListedLink
+---@param width number
+---@return table<string, string>
+local function flight_details(flight, width)
+  return {
+    gap = (", at the %s '%s', %.1f m wide"):format(flight.type, flight.name, width),
+    setting = "links." .. flight.name,
+    remedy = "widen both of its ends, or add another flight beside it",
+  }
+end
 
 --- Counts the seconds for which it has crawled in a jam, less those for which it has walked.
 ---@param jam table
@@ -165,18 +178,25 @@ progress.chokepoints = {
     jam.seconds = jam.seconds - INTERVAL
   end,
   -- The fault lies at the head of the jam, so the observation goes along, to the narrowest spot on the way out.
-  refine = function(jam, track, world, observation)
+  refine = function(jam, track, world, observation, links)
     if jam.over then return end
     time_jam(jam, track)
     jam.over = jam.seconds < HELD_SECONDS - 5
     if jam.held and observation.rank == math.huge then
-      observation.x, observation.y = track.x, track.y
+      observation.x, observation.y, observation.floor = track.x, track.y, track.floor
     end
-    if length(jam.dx, jam.dy) < CLEAR_HEADING then return end
+    -- A flight carries fewer than a gap of its width, and those on it are no longer held.
+    local flight, flight_width = links:flight_at(track)
+    if flight and AS_NARROW * flight_width < observation.rank then
+      observation.x, observation.y, observation.floor = track.x, track.y, track.floor
+      observation.rank, observation.details = AS_NARROW * flight_width, flight_details(flight, flight_width)
+    end
+    if flight or length(jam.dx, jam.dy) < CLEAR_HEADING then return end
     local width = track:clearance_toward(world, jam.dy, -jam.dx, WIDEST)
       + track:clearance_toward(world, -jam.dy, jam.dx, WIDEST)
     if width < math.min(observation.rank, WIDEST) then
       observation.x, observation.y, observation.rank = track.x, track.y, width
+      observation.floor = track.floor
       observation.details = { gap = (", at a gap of about %.1f m"):format(width) }
     end
   end,

@@ -1,9 +1,9 @@
--- Unreachable goals. Each refusal is tried again in copies of the level, to learn what is in the way.
+-- Unreachable goals: the trips that agents were refused, and those that their routines have in store.
+local blame = require "throng.checker.blame"
 local probes = require "throng.checker.probes"
 
 --- A trip that agents of one kind were refused, or that their routine has in store.
 ---@class throng.checker.Refusal: throng.checker.Trip
----@field kind? string
 ---@field label string what to call its target
 ---@field place number[] of its target
 ---@field time number
@@ -16,44 +16,21 @@ local probes = require "throng.checker.probes"
 ---@field private findings throng.checker.Findings
 ---@field private doors throng.checker.Doors
 ---@field private refusals throng.checker.Refusal[]
+---@field private floor_names string[] by number, from 1
 ---@field private by_key table<string, throng.checker.Refusal>
 local Reach = {}
 Reach.__index = Reach
 
 local FAULT = { name = "unreachable goals", weight = 6 }
-local CAUSES = {
-  door = {
-    problem = "have no way to {goal}, since the door '{door}' never opens",
-    setting = "obstacles.{door}.open",
-    advice = "set it to true, or have a script open it",
-  },
-  doors = {
-    problem = "have no way to {goal}, since the doors on it never open",
-    setting = "obstacles",
-    advice = "give them open = true, or have a script open them",
-  },
-  barred = {
-    problem = "have no way to {goal} over ground where they may walk",
-    setting = "{kind}{mask}",
-    advice = "let them onto the ground that lies between, or move the goal",
-  },
-  narrow = {
-    problem = "have no way to {goal} that is wide enough",
-    setting = "{kind}radius",
-    advice = "lower it, or widen the gap to 0.1 m more than a body",
-  },
-  walled = {
-    problem = "have no way to {goal}",
-    setting = "obstacles",
-    advice = "leave a gap in the walls that lie between, or move the goal",
-  },
+local WALLED = {
+  problem = "have no way to {goal}",
+  setting = "obstacles",
+  advice = "leave a gap in the walls that lie between, or move the goal",
 }
 local MOST_REFUSALS = 500
-local MOST_DOORS = 16 -- that are tried one by one
 local LARGE_CROWD = 4000 -- tries every stop of its routines by itself
 local SAME_PLACE = 8 -- m
 local INTO_SHAPE = 0.3 -- m past the nearest point of a nameless target, whose edge may lie in a fence
-local THINNEST = 0.05 -- m of radius
 
 ---@param world throng.World
 ---@param findings throng.checker.Findings
@@ -61,31 +38,38 @@ local THINNEST = 0.05 -- m of radius
 ---@return throng.checker.Reach
 function Reach.new(world, findings, doors)
   local reach = setmetatable({ world = world, findings = findings, doors = doors, refusals = {}, by_key = {} }, Reach)
+  reach.floor_names = {}
+  for i, floor in ipairs(world:floors()) do
+    reach.floor_names[i] = floor.name
+  end
   world:on("unreachable", function(_, agent, goal) reach:note(agent, goal) end)
   return reach
 end
 
----@param agent throng.Agent
----@param key string
----@return string[]?
-local function mask_of(agent, key)
-  local names = agent:get(key)
-  return names and #names > 0 and names or nil
+---@param world throng.World
+---@param name string of a goal or an area
+---@return string?
+local function floor_of(world, name)
+  for _, things in ipairs(world:names("floor")[2] and { world:goals(), world:areas() } or {}) do
+    for _, thing in ipairs(things) do
+      if thing.name == name then return thing.floor end
+    end
+  end
 end
 
 ---@private
 ---@param agent throng.Agent
----@param target { goal: string?, exits: string[]?, point: number[]?, label: string, place: number[]? }
+---@param target { goal: string?, exits: string[]?, point: throng.Coordinates?, label: string, place: number[]? }
 ---@return throng.checker.Refusal?
 function Reach:refusal(agent, target)
   local cell, x, y = SAME_PLACE * self.world:meter(), agent:position()
-  local to = target.point and ("%d %d"):format(target.point[1] / cell, target.point[2] / cell) or target.label
-  local key = ("%q %q %d %d"):format(agent:kind() or "", to, x / cell, y / cell)
+  local to = target.point and ("%d %d %s"):format(target.point[1] / cell, target.point[2] / cell, target.point.floor)
+    or target.label
+  local key = ("%q %q %d %d %s"):format(agent:kind() or "", to, x / cell, y / cell, agent:floor())
   if self.by_key[key] or #self.refusals >= MOST_REFUSALS then return self.by_key[key] end
-  local refusal = target --[[@as throng.checker.Refusal]]
-  refusal.from, refusal.kind, refusal.radius = { x, y }, agent:kind(), agent:get("radius")
-  refusal.areas, refusal.avoid_areas = mask_of(agent, "areas"), mask_of(agent, "avoid_areas")
-  refusal.tags = mask_of(agent, "tags")
+  local refusal = probes.trip_of(agent, target) --[[@as throng.checker.Refusal]]
+  local goal = target.goal or target.exits and not target.exits[2] and target.exits[1]
+  refusal.floor = goal and floor_of(self.world, goal) or target.point and target.point.floor
   refusal.time, refusal.count, refusal.agents = self.world:time(), 0, {}
   self.by_key[key], self.refusals[#self.refusals + 1] = refusal, refusal
   return refusal
@@ -105,7 +89,7 @@ function Reach:note(agent, goal)
   local place = { reading.target_x, reading.target_y }
   local dx, dy = place[1] - reading.x, place[2] - reading.y
   local farther = INTO_SHAPE * self.world:meter() / math.max(math.sqrt(dx * dx + dy * dy), 1e-9)
-  local point = { place[1] + farther * dx, place[2] + farther * dy }
+  local point = { place[1] + farther * dx, place[2] + farther * dy, floor = self.floor_names[reading.target_floor + 1] }
   local label = goal and ("'%s'"):format(goal) or point_label(place[1], place[2])
   local refusal = self:refusal(agent, { goal = goal, point = not goal and point or nil, label = label, place = place })
   if refusal and not refusal.agents[agent.id] then
@@ -157,18 +141,19 @@ end
 
 ---@param world throng.World
 ---@param refusal throng.checker.Refusal
----@param door? string
+---@param culprit? string
 ---@return throng.checker.Subject
-local function subject_of(world, refusal, door)
+local function subject_of(world, refusal, culprit)
   local name, meter = refusal.goal or refusal.exits and refusal.exits[1], world:meter()
   local place = name and place_of(world, name) or refusal.place
   return {
     x = place[1] / meter,
     y = place[2] / meter,
+    floor = name and floor_of(world, name) or refusal.floor,
     kind = refusal.kind,
     time = refusal.time,
     count = refusal.foreseen or 0,
-    details = { goal = refusal.label, door = door, mask = refusal.areas and "areas" or "avoid_areas" },
+    details = { goal = refusal.label, name = culprit, mask = refusal.areas and "areas" or "avoid_areas" },
   }
 end
 
@@ -176,8 +161,8 @@ end
 ---@private
 ---@param refusals throng.checker.Refusal[]
 ---@param cause throng.checker.Cause
----@param door? string
-function Reach:report(refusals, cause, door)
+---@param culprit? string the name of a door, a link, an area or a floor
+function Reach:report(refusals, cause, culprit)
   local exits, tallies = {}, {}
   for _, refusal in ipairs(refusals) do
     if refusal.exits then exits[refusal.kind] = refusal end
@@ -189,7 +174,7 @@ function Reach:report(refusals, cause, door)
     local tally = tallies[key]
     if not tally then
       local observation =
-        self.findings:observe(FAULT, cause, subject_of(self.world, named, door), not named.point and key or nil)
+        self.findings:observe(FAULT, cause, subject_of(self.world, named, culprit), not named.point and key or nil)
       tally = { observation = observation, agents = {}, count = 0 }
       tallies[key], observation.time = tally, refusal.time
     end
@@ -200,45 +185,24 @@ function Reach:report(refusals, cause, door)
   end
 end
 
---- Reports those who would have a way after those changes.
----@private
----@param refusals throng.checker.Refusal[]
----@param changes table for `probes.sort`
----@param cause throng.checker.Cause
----@param door? string
----@return throng.checker.Refusal[] rest
-function Reach:explain(refusals, changes, cause, door)
-  local explained, rest = probes.sort(self.world, refusals, changes)
-  self:report(explained, cause, door)
-  return rest
-end
-
 function Reach:conclude()
-  local world, shut = self.world, {}
+  local world = self.world
   for _, kind in ipairs(world:count() <= LARGE_CROWD and world:names("kind") or {}) do
     local routine = ((world:scene().kinds or {})[kind] or {}).routine
     if routine then self:foresee(kind, routine) end
   end
   local function meant(door) return self.doors:is_meant(door) end
-  local excused, rest = probes.sort(world, self.refusals, { opens = meant })
+  local excused, rest = probes.sort(world, self.refusals, { opens = meant, opens_link = meant })
   -- A probe is sent to one point of a nameless shape, and may get there. Only a change of the level is an excuse.
   local unexplained = {}
   for _, refusal in ipairs(self.doors:is_level_fixed() and excused or {}) do
     if refusal.point then unexplained[#unexplained + 1] = refusal end
   end
-  for _, door in ipairs(#rest > 0 and world:names("obstacle") or {}) do
-    if #shut < MOST_DOORS and not world:is_open(door) and not meant(door) then
-      shut[#shut + 1] = door
-      rest = self:explain(rest, { opens = function(name) return name == door or meant(name) end }, CAUSES.door, door)
-    end
-  end
-  if #shut > 1 then rest = self:explain(rest, { opens = function() return true end }, CAUSES.doors) end
-  rest = self:explain(rest, { opens = meant, anywhere = true }, CAUSES.barred)
-  rest = self:explain(rest, { opens = meant, radius = THINNEST * world:meter() }, CAUSES.narrow)
+  rest = blame.explain(world, self.doors, rest, function(...) self:report(...) end)
   for _, refusal in ipairs(unexplained) do
     rest[#rest + 1] = refusal
   end
-  self:report(rest, CAUSES.walled)
+  self:report(rest, WALLED)
 end
 
 return Reach

@@ -46,11 +46,12 @@ end
 function Spawners:report(name)
   local world, wait = self.world, self.waits[name]
   local info, meter = wait.info, world:meter()
-  local open = wait.placed and world:walkable(info.x, info.y, info.kind)
+  local open = wait.placed and world:walkable({ info.x, info.y, floor = info.floor }, info.kind)
   wait.found = true
   self.findings:observe(FAULT, open and CAUSES.full or CAUSES.barred, {
     x = info.x / meter,
     y = info.y / meter,
+    floor = info.floor,
     kind = info.kind,
     count = info.missing,
     time = wait.since,

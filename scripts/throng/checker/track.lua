@@ -10,6 +10,9 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field age number seconds since it was first seen
 ---@field x number
 ---@field y number
+---@field floor? string or link; nil on a level that has neither
+---@field changed_floor? boolean since the last sample
+---@field carried? boolean by a lift, or from point to point
 ---@field dx number since the last sample
 ---@field dy number
 ---@field vx number
@@ -19,7 +22,7 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field has_target boolean
 ---@field target_x number
 ---@field target_y number
----@field to_target number infinite without one
+---@field to_target number infinite without one on its floor
 ---@field target_still number seconds for which the target has not moved
 ---@field arrived boolean it stands at its target, or has just left it for another
 ---@field wall number
@@ -44,6 +47,7 @@ Track.LED, Track.STEERED = C.THRONG_PURPOSE_LED, C.THRONG_PURPOSE_STEERING
 Track.HERO, Track.BACKGROUND = C.THRONG_TIER_HERO, C.THRONG_TIER_BACKGROUND
 
 local AT_TARGET = 0.75 -- m
+local point = {}
 
 --- A mask for `uses`.
 ---@param ... string names of steering behaviours
@@ -82,7 +86,10 @@ function Track:read(reading, meter)
   self.arrived = moved_on or reading.status == C.THRONG_AGENT_ARRIVED
   self.dx, self.dy, self.x, self.y = x - self.x, y - self.y, x, y
   self.has_target, self.target_x, self.target_y = reading.has_target, target_x, target_y
-  self.to_target = reading.has_target and Track.length(target_x - x, target_y - y) or math.huge
+  self.to_target = reading.has_target
+      and reading.floor == reading.target_floor
+      and Track.length(target_x - x, target_y - y)
+    or math.huge
   self.vx, self.vy, self.free_speed = reading.vx / meter, reading.vy / meter, reading.free_speed / meter
   self.radius, self.wall = reading.radius / meter, reading.wall / meter
   self.overlap, self.near, self.touching = reading.overlap, reading.neighbors, reading.touching
@@ -98,6 +105,14 @@ function Track:uses(mask) return bit.band(self.behaviors, mask) ~= 0 end
 ---@return boolean
 function Track:is_under_way() return self.purpose == Track.ORDERED or self.purpose == Track.ON_PATH end
 
+--- Where it is, as the world's calls take it. The table is used again by the next call.
+---@param meter number
+---@return throng.Point
+function Track:point(meter)
+  point[1], point[2], point.floor = self.x * meter, self.y * meter, self.floor
+  return point
+end
+
 --- Metres from it to the first wall along a direction, up to `reach`.
 ---@param world throng.World
 ---@param dx number
@@ -106,8 +121,7 @@ function Track:is_under_way() return self.purpose == Track.ORDERED or self.purpo
 ---@return number
 function Track:clearance_toward(world, dx, dy, reach)
   local meter, scale = world:meter(), reach / math.max(Track.length(dx, dy), 1e-9)
-  local x, y =
-    world:raycast(self.x * meter, self.y * meter, (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)
+  local x, y = world:raycast(self:point(meter), (self.x + dx * scale) * meter, (self.y + dy * scale) * meter)
   return x and Track.length(x / meter - self.x, y / meter - self.y) or reach
 end
 

@@ -38,8 +38,9 @@ local function counted(count, noun) return ("%d %s%s"):format(count, noun, count
 local function describe(finding)
   local elsewhere = finding.other_places > 0 and " and " .. counted(finding.other_places, "other place") or ""
   local kind = finding.kind and (" (%s)"):format(finding.kind) or ""
+  local floor = finding.floor and (" on '%s'"):format(finding.floor) or ""
   return {
-    ("%s at %s, %s%s, from %s s"):format(finding.type, finding.x, finding.y, elsewhere, finding.time),
+    ("%s at %s, %s%s%s, from %s s"):format(finding.type, finding.x, finding.y, floor, elsewhere, finding.time),
     ("%s%s: they %s."):format(counted(finding.count, "agent"), kind, finding.problem),
     ("Try %s: %s."):format(finding.setting, finding.advice),
   }

@@ -1,4 +1,5 @@
--- The picture of `throng check`: numbered findings on a heat map with trails, and a legend.
+-- The picture of `throng check`: numbered findings on a heat map with trails for each floor, and a legend.
+local Building = require "throng.player.building"
 local Level = require "throng.player.graphics.level"
 local Pen = require "throng.player.graphics.pen"
 local color = require "throng.player.graphics.color"
@@ -8,6 +9,16 @@ local host = require "throng.player.host"
 local outline = require "throng.player.graphics.outline"
 local report = require "throng.cli.report"
 local svg = require "throng.player.graphics.svg"
+local ways = require "throng.player.scenery.ways"
+
+--- The map of one floor.
+---@class throng.cli.Plan
+---@field name string
+---@field visits any by cell, summed over the records
+---@field total number of those
+---@field trails number[][]
+---@field x? number the pixel of its corner, if it has a place in the picture
+---@field y? number
 
 ---@class throng.cli.Picture
 ---@field private world throng.World
@@ -15,10 +26,10 @@ local svg = require "throng.player.graphics.svg"
 ---@field private cell number metres
 ---@field private columns integer
 ---@field private rows integer
----@field private visits any by cell, summed over the records
+---@field private plans throng.cli.Plan[] by the number of the floor, from 0
 ---@field private records integer
----@field private trails table<number, number[]> by id; pixels
----@field private trail_list number[][]
+---@field private trails table<number, { floor: integer, [integer]: number }> by id
+---@field private trail_count integer
 ---@field private scale number pixels a metre
 local Picture = {}
 Picture.__index = Picture
@@ -27,9 +38,11 @@ local MAP_WIDTH, MAP_HEIGHT, MARGIN, TOP, LEGEND_WIDTH = 1100, 820, 24, 60, 440 
 local LINE, LETTERS, LINE_LENGTH = 19, 14, 50 -- pixels, pixels and characters
 local MOST_CELLS, SMALLEST_CELL = 160, 0.5 -- along a side; metres
 local MOST_TRAILS, LONGEST_TRAIL = 120, 1800 -- points
-local MOST_LISTED = 12
+local MOST_LISTED, MOST_PLANS = 12, 9
+local CAPTION = 30 -- pixels above the plan of each of several floors
 local PAPER, FLOOR, WALL, GOAL, TRAIL, MARK, FAINT =
   0xffffff, 0xf3f1ec, 0x4a4f5a, 0x2e8b57, 0x1f4f8f, 0x6a1fb0, 0x62666e
+local VOID = 0xc5c9d1 -- where a floor has no ground
 local HEAT = { FLOOR, 0xfbe6a2, 0xf7b955, 0xea6f35, 0xb81f2d }
 local HOTTEST, HEAT_STEPS = 3, 24 -- people a square metre
 
@@ -45,12 +58,28 @@ function Picture.new(world)
     cell = cell,
     columns = columns,
     rows = rows,
-    visits = ffi.new("double[?]", columns * rows),
+    plans = {},
     records = 0,
     trails = {},
-    trail_list = {},
-    scale = math.min(MAP_WIDTH / level.width, MAP_HEIGHT / level.height),
+    trail_count = 0,
+    scale = 1,
   }, Picture)
+end
+
+---@private
+---@param number integer of a floor
+---@return throng.cli.Plan
+function Picture:plan(number)
+  self.plans[number] = self.plans[number]
+    or { visits = ffi.new("double[?]", self.columns * self.rows), total = 0, trails = {} }
+  return self.plans[number]
+end
+
+---@private
+---@param instance throng.Instance
+function Picture:start_trail(instance)
+  self.trails[instance.id], self.trail_count = { floor = instance.floor }, self.trail_count + 1
+  table.insert(self:plan(instance.floor).trails, self.trails[instance.id])
 end
 
 ---@private
@@ -61,9 +90,10 @@ function Picture:extend_trail(instance, x, y)
   local trail = self.trails[instance.id]
   local jumped = #trail > 0
     and math.abs(x - trail[#trail - 1]) + math.abs(y - trail[#trail]) > 2 + 2 * instance.speed / self.level.meter
-  if jumped and #self.trail_list < 2 * MOST_TRAILS then
-    trail = {}
-    self.trails[instance.id], self.trail_list[#self.trail_list + 1] = trail, trail
+  jumped = jumped or trail.floor ~= instance.floor
+  if jumped and self.trail_count < 3 * MOST_TRAILS then
+    self:start_trail(instance)
+    trail = self.trails[instance.id]
   elseif jumped or #trail >= 2 * LONGEST_TRAIL then
     return
   end
@@ -79,11 +109,11 @@ function Picture:record()
     local x, y = self.level:from_scene(instance.x, instance.y)
     local column, row = math.floor(x / self.cell), math.floor(y / self.cell)
     if column >= 0 and column < self.columns and row >= 0 and row < self.rows then
-      self.visits[row * self.columns + column] = self.visits[row * self.columns + column] + 1
+      local plan, cell = self:plan(instance.floor), row * self.columns + column
+      plan.visits[cell], plan.total = plan.visits[cell] + 1, plan.total + 1
     end
-    if instance.id % stride == 0 and #self.trail_list < MOST_TRAILS and not self.trails[instance.id] then
-      self.trails[instance.id] = {}
-      table.insert(self.trail_list, self.trails[instance.id])
+    if instance.id % stride == 0 and self.trail_count < MOST_TRAILS and not self.trails[instance.id] then
+      self:start_trail(instance)
     end
     if self.trails[instance.id] then self:extend_trail(instance, x, y) end
   end
@@ -101,15 +131,16 @@ end
 
 --- People a square metre, on average, smoothed over the cells around.
 ---@private
+---@param plan throng.cli.Plan
 ---@param column integer
 ---@param row integer
 ---@return number
-function Picture:density(column, row)
+function Picture:density(plan, column, row)
   local sum, weights = 0, 0
   for y = math.max(row - 1, 0), math.min(row + 1, self.rows - 1) do
     for x = math.max(column - 1, 0), math.min(column + 1, self.columns - 1) do
       local weight = (x == column and 2 or 1) * (y == row and 2 or 1)
-      sum, weights = sum + weight * self.visits[y * self.columns + x], weights + weight
+      sum, weights = sum + weight * plan.visits[y * self.columns + x], weights + weight
     end
   end
   return sum / weights / math.max(self.records, 1) / self.cell ^ 2
@@ -117,14 +148,15 @@ end
 
 ---@private
 ---@param screen throng.player.Screen
-function Picture:paint_heat(screen)
+---@param plan throng.cli.Plan
+function Picture:paint_heat(screen, plan)
   local function edge(index) return math.floor(index * self.cell * self.scale + 0.5) end
   for row = 0, self.rows - 1 do
     for column = 0, self.columns - 1 do
-      local rgb = heat_color(math.sqrt(math.min(self:density(column, row) / HOTTEST, 1)))
+      local rgb = heat_color(math.sqrt(math.min(self:density(plan, column, row) / HOTTEST, 1)))
       screen:fill(
-        MARGIN + edge(column),
-        TOP + edge(row),
+        plan.x + edge(column),
+        plan.y + edge(row),
         edge(column + 1) - edge(column),
         edge(row + 1) - edge(row),
         rgb
@@ -156,28 +188,42 @@ end
 ---@param y number
 local function paint(screen, pen, scale, x, y)
   local width, height = screen:size()
-  paste(screen, host.svg(svg.document(width, height, svg.group(pen.drawing.floor, scale, x, y))), 0, 0)
+  local groups = svg.group(pen.drawing.floor, scale, x, y) .. svg.group(pen.drawing.solid, scale, x, y)
+  paste(screen, host.svg(svg.document(width, height, groups)), 0, 0)
 end
 
 ---@private
 ---@param screen throng.player.Screen
-function Picture:paint_level(screen)
-  local pen, level, pixel = Pen.new(), self.level, 1 / self.scale
-  for _, trail in ipairs(self.trail_list) do
+---@param plan throng.cli.Plan
+---@param building throng.player.Building
+function Picture:paint_level(screen, plan, building)
+  local pen, level, pixel, floor = Pen.new(), self.level, 1 / self.scale, building:floor(plan.name)
+  ---@cast floor throng.player.Floor
+  local whole = outline.rect(0, 0, level.width, level.height)
+  local beyond = { whole }
+  for i, ring in ipairs(floor.rings) do
+    beyond[i + 1] = outline.reversed(ring)
+  end
+  if not building.is_flat then pen:region(beyond, VOID) end
+  for _, link in ipairs(building.links) do
+    if link:ends_on(floor) then ways.draw_link(pen, link, floor, building.projection) end
+  end
+  pen = pen:on("solid")
+  for _, trail in ipairs(plan.trails) do
     if #trail >= 4 then pen:line(trail, TRAIL, pixel, 0.45) end
   end
   for _, obstacle in ipairs(self.world:obstacles()) do
-    for _, piece in ipairs(level:outlines(obstacle.shapes)) do
+    for _, piece in ipairs(obstacle.floor == plan.name and level:outlines(obstacle.shapes) or {}) do
       pen:fill(piece, WALL, obstacle.open and 0.25 or 1)
     end
   end
   for _, goal in ipairs(self.world:goals()) do
-    for _, piece in ipairs(level:outlines(goal.shapes)) do
+    for _, piece in ipairs(goal.floor == plan.name and level:outlines(goal.shapes) or {}) do
       pen:edge(piece, GOAL, 1.5 * pixel, 0.9)
     end
   end
-  pen:edge(outline.rect(0, 0, level.width, level.height), WALL, 3 * pixel)
-  paint(screen, pen, self.scale, MARGIN, TOP)
+  pen:edge(whole, WALL, 3 * pixel)
+  paint(screen, pen, self.scale, plan.x, plan.y)
 end
 
 ---@param text string
@@ -199,20 +245,21 @@ end
 ---@param pen throng.player.Pen
 ---@param lettering throng.cli.Lettering
 ---@param findings throng.checker.Finding[]
-function Picture:mark(pen, lettering, findings)
+---@param plan throng.cli.Plan
+function Picture:mark(pen, lettering, findings, plan)
   local discs = {}
   local function is_free(x, y)
     for _, disc in ipairs(discs) do
       if (disc.x - x) ^ 2 + (disc.y - y) ^ 2 < 26 ^ 2 then return false end
     end
-    return x > MARGIN
-      and y > TOP
-      and x < MARGIN + self.level.width * self.scale
-      and y < TOP + self.level.height * self.scale
+    return x > plan.x
+      and y > plan.y
+      and x < plan.x + self.level.width * self.scale
+      and y < plan.y + self.level.height * self.scale
   end
-  for number, finding in ipairs(findings) do
+  local function ring(number, finding)
     local x, y = self.level:from_scene(finding.x, finding.y)
-    x, y = MARGIN + x * self.scale, TOP + y * self.scale
+    x, y = plan.x + x * self.scale, plan.y + y * self.scale
     local disc = { words = tostring(number), x = x, y = y, rgb = PAPER, disc = true }
     for try = 0, 7 do
       disc.x, disc.y = x + 34 * math.cos((try - 1) * math.pi / 4), y + 34 * math.sin((try - 1) * math.pi / 4)
@@ -221,6 +268,9 @@ function Picture:mark(pen, lettering, findings)
     pen:edge(outline.oval(x, y, 22, 22), PAPER, 6)
     pen:edge(outline.oval(x, y, 22, 22), MARK, 3)
     discs[#discs + 1], lettering[#lettering + 1] = disc, disc
+  end
+  for number, finding in ipairs(findings) do
+    if (finding.floor or "ground") == plan.name then ring(number, finding) end
   end
 end
 
@@ -273,21 +323,78 @@ local function add_list(lettering, findings, describe, left, y)
   return y + LINE
 end
 
+--- The floors with findings, and then the busiest, as far as there is room; from the highest.
+---@private
+---@param building throng.player.Building
+---@param findings throng.checker.Finding[]
+---@return throng.cli.Plan[]
+function Picture:choose_plans(building, findings)
+  local plans, ranks = {}, {}
+  for number = #findings, 1, -1 do
+    ranks[findings[number].floor or "ground"] = number
+  end
+  for i, floor in ipairs(self.world:floors()) do
+    plans[i] = self:plan(i - 1)
+    plans[i].name = floor.name
+  end
+  table.sort(plans, function(a, b)
+    if ranks[a.name] ~= ranks[b.name] then return (ranks[a.name] or math.huge) < (ranks[b.name] or math.huge) end
+    return a.total > b.total or a.total == b.total and a.name < b.name
+  end)
+  plans = { unpack(plans, 1, math.min(#plans, MOST_PLANS)) }
+  table.sort(plans, function(a, b)
+    local z, other = building:floor(a.name).z, building:floor(b.name).z
+    return z > other or z == other and a.name < b.name
+  end)
+  return plans
+end
+
+--- In as many columns as makes them largest.
+---@private
+---@param plans throng.cli.Plan[]
+---@return integer width of them all
+---@return integer height
+function Picture:lay_out(plans)
+  local level, caption, across = self.level, plans[2] and CAPTION or 0, 1
+  self.scale = 0
+  for columns = 1, #plans do
+    local width = (MAP_WIDTH + MARGIN) / columns - MARGIN
+    local height = (plans[2] and 1.5 or 1) * MAP_HEIGHT / math.ceil(#plans / columns) - caption
+    local scale = math.min(width / level.width, height / level.height)
+    if scale > self.scale then
+      self.scale, across = scale, columns
+    end
+  end
+  local width, height = math.ceil(level.width * self.scale) + MARGIN, math.ceil(level.height * self.scale) + caption
+  for i, plan in ipairs(plans) do
+    plan.x, plan.y = MARGIN + (i - 1) % across * width, TOP + caption + math.floor((i - 1) / across) * height
+  end
+  return across * width - MARGIN, math.ceil(#plans / across) * height
+end
+
 ---@param title string
 ---@param findings throng.checker.Finding[]
 ---@param describe fun(finding: throng.checker.Finding): string[]
 ---@return string bytes
 function Picture:png(title, findings, describe)
-  local map_width, map_height = math.ceil(self.level.width * self.scale), math.ceil(self.level.height * self.scale)
+  local building = Building.new(self.world, self.level)
+  local plans = self:choose_plans(building, findings)
+  local map_width, map_height = self:lay_out(plans)
   local pen, lettering, left = Pen.new(), {}, 2 * MARGIN + math.max(map_width, LEGEND_WIDTH)
-  self:mark(pen, lettering, findings)
+  for _, plan in ipairs(plans) do
+    self:mark(pen, lettering, findings, plan)
+    local caption = { words = report.plain(plan.name), x = plan.x, y = plan.y - LINE - 2, rgb = color.INK }
+    lettering[#lettering + 1] = plans[2] and caption or nil
+  end
   local bottom = add_list(lettering, findings, describe, left, add_key(pen, lettering, left))
   local width, height = left + LEGEND_WIDTH, math.ceil(math.max(TOP + map_height, bottom)) + MARGIN
   local screen = host.offscreen(width, height)
   screen:fill(0, 0, width, height, PAPER)
-  screen:clip(MARGIN, TOP, map_width, map_height)
-  self:paint_heat(screen)
-  self:paint_level(screen)
+  for _, plan in ipairs(plans) do
+    screen:clip(plan.x, plan.y, math.ceil(self.level.width * self.scale), math.ceil(self.level.height * self.scale))
+    self:paint_heat(screen, plan)
+    self:paint_level(screen, plan, building)
+  end
   screen:clip()
   for _, item in ipairs(lettering) do
     if item.disc then pen:fill(outline.oval(item.x, item.y, 12, 12), MARK) end
