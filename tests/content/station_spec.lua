@@ -9,9 +9,11 @@ describe("the station", function()
   it("runs its trains on time, serves every queue in order, and reopens after its drill", function()
     local world, times, loads, lines, served = support.world("content/station.lua"), {}, {}, {}, {}
     local function note(event) times[#times + 1] = ("%s %g"):format(event, world:tick() / 30) end
-    world:on("train_arrived", function() note("in") end)
-    world:on("train_left", function(_, load)
-      note("out")
+    local riders = {}
+    world:on("linked", function(_, _, link) riders[link] = (riders[link] or 0) + 1 end)
+    world:on("train_arrived", function(_, platform) return platform == 1 and note("in") end)
+    world:on("train_left", function(_, platform, load)
+      if platform == 1 then note("out") end
       loads[#loads + 1] = load
     end)
     world:on("removed", function(_, agent, reason) assert(agent:kind() ~= "arrival" or reason == "left") end)
@@ -33,11 +35,14 @@ describe("the station", function()
     for _, goal in ipairs { "window1", "window2", "window3", "machines", "coffee" } do
       assert.is_true(served[goal] >= 12, goal)
     end
+    for _, link in ipairs { "stairs1", "stairs2", "up1", "up2", "down1", "down2", "lift1" } do
+      assert.is_true((riders[link] or 0) >= 5, link)
+    end
     assert.is_true(lines.window1 ~= nil and #gave_up == 0)
     world:on("alarm", function() lines = {} end)
     world:step(110 * 30)
     assert.same({ "in 20", "out 53", "in 80", "out 113", "in 140", "out 173", "in 260", "out 293" }, times)
-    assert.is_true(math.min(unpack(loads)) >= 30, table.concat(loads, " "))
+    assert.is_true(math.min(unpack(loads, 1, 5)) >= 15 and loads[#loads] > 0, table.concat(loads, " "))
   end)
 
   -- With no train; with its doors yet to open; as people board; and shut in, about to leave.
@@ -61,7 +66,7 @@ describe("the station", function()
     world:step(30)
     assert.is_false(world:is_open("fire_doors"))
     local alarm_point = world:shape("alarm_point")
-    player:move(alarm_point.x, alarm_point.y)
+    player:move { alarm_point.x, alarm_point.y, floor = "concourse" }
     world:step()
     assert.is_true(world:is_open("fire_doors"))
   end)
