@@ -123,6 +123,19 @@ static bool is_dead_end(const Crowd *crowd, const Activity *activity, Vec2 at, V
                             activity->reaction.far;
 }
 
+/* A way is shared by all who flee one place. So one who has only seen others run takes theirs, if it is within the
+ * scare's reach. Returns whether it knows where the danger is. */
+static bool learn_of_danger(const Crowd *crowd, Activity *activity, const Incident *incident)
+{
+    Reaction *reaction = &activity->reaction;
+    if (!reaction->secondhand) return true;
+    if (!incident || distance_to(crowd, activity, incident->at) >= incident->radius) return false;
+    reaction->secondhand = false;
+    reaction->danger = incident->at;
+    reaction->far = safe_distance(crowd, activity->slot, incident);
+    return true;
+}
+
 static void flee(Activities *activities, Activity *activity, const Incident *incident)
 {
     Crowd *crowd = activities->crowd;
@@ -138,11 +151,10 @@ static void flee(Activities *activities, Activity *activity, const Incident *inc
     Vec2 end;
     const bool gains = !safe && direction_choose(crowd, activity->slot, &scorer, &end) &&
                        vec_distance(end, danger) > vec_distance(at, danger) + 0.5F;
-    /* A way is shared by all who flee one place, and would soon be out of date for a danger that moves. */
-    const bool knows_where = !reaction->secondhand || (incident && vec_distance(reaction->danger, incident->at) == 0);
+    /* A way would soon be out of date for a danger that moves. */
     const bool is_chased = incident && incident->has_moved;
-    if (!safe && knows_where && !reaction->cornered &&
-        (!gains || (!is_chased && is_dead_end(crowd, activity, at, end))) && start_escape(activities, activity))
+    if (!safe && !reaction->cornered && (!gains || (!is_chased && is_dead_end(crowd, activity, at, end))) &&
+        learn_of_danger(crowd, activity, incident) && start_escape(activities, activity))
         return;
     if (gains && lead_straight_to(activities, activity, end)) {
         reaction->has_moved = true;
