@@ -55,9 +55,18 @@ local function to_2000(name, action)
 end
 
 call("nothing", function() end)
-call("spawn 2,000 into 8 x 8 m", function(world) pcall(world.spawn, world, { at = rect(56, 56, 8, 8), count = 2000 }) end)
-call("spawn 2,000 anywhere", function(world) world:spawn { kind = "citizen", at = rect(0, 0, SIDE, SIDE), count = 2000 } end)
-call("spawn 2,000 in 45 x 45 m", function(world) world:spawn { kind = "citizen", at = rect(52, 52, 45, 45), count = 2000 } end)
+call(
+  "spawn 2,000 into 8 x 8 m",
+  function(world) pcall(world.spawn, world, { at = rect(56, 56, 8, 8), count = 2000 }) end
+)
+call(
+  "spawn 2,000 anywhere",
+  function(world) world:spawn { kind = "citizen", at = rect(0, 0, SIDE, SIDE), count = 2000 } end
+)
+call(
+  "spawn 2,000 in 45 x 45 m",
+  function(world) world:spawn { kind = "citizen", at = rect(52, 52, 45, 45), count = 2000 } end
+)
 call("spawn 2,000 singly", function(world)
   local one = { kind = "citizen", at = rect(0, 0, SIDE, SIDE) }
   for _ = 1, 2000 do
@@ -119,7 +128,9 @@ for _, each in ipairs(hitches) do
     local usual, worst = median(before), math.max(unpack(frames))
     local what = ("%s: %.0f ticks, then %.1f"):format(each.name, worst / usual, median(frames) / usual)
     limits.at_most(what, 1e3 * worst, FRAME_MS, "ms")
-    if each.name:find "^restore" then limits.at_most("  the call alone", 1e3 * calling, LEVEL_RESTORE_LIMIT_MS, "ms") end
+    if each.name:find "^restore" then
+      limits.at_most("  the call alone", 1e3 * calling, LEVEL_RESTORE_LIMIT_MS, "ms")
+    end
   end
 end
 limits.exit()

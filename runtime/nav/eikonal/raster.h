@@ -62,7 +62,7 @@ typedef struct Raster {
     ARRAY(uint8_t) row_scratch;
     RasterStage stage;
     WorkCursor cursor;
-    Work spent; /* on the passages, and once they are found on the drawing; spending as much again replays it */
+    Work spent;    /* on the passages, and once they are found on the drawing; spending as much again replays it */
     uint64_t owed; /* the version for which a snapshot has it drawn, until it is next needed and so drawn again; or 0 */
 } Raster;
 

@@ -36,7 +36,7 @@ typedef struct Field {
     FieldTable *table;   /* NULL until somebody asks */
     uint64_t solved_for; /* the version of the level; with `traffic`, all that it takes to solve it again */
     Congestion traffic;  /* a copy, if it was shaped by the crowd */
-    uint64_t saved_key; /* of its solution, once a snapshot stands on that; else 0 */
+    uint64_t saved_key;  /* of its solution, once a snapshot stands on that; else 0 */
 } Field;
 
 typedef enum FieldJobStage { JOB_NONE, JOB_PREPARING, JOB_RUNNING, JOB_DONE } FieldJobStage;

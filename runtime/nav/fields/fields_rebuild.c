@@ -188,8 +188,9 @@ static void replay_job(Archive *archive, Fields *fields, FieldJob *job, const Sa
 void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old)
 {
     OldFields source = {old, {.level = old ? old->level : NULL}, {.level = fields->level}};
-    archive_have(archive, mark_as_saved(fields, &source.ours) &&
-                              ARRAY_RESERVE(fields->memory, fields->saved_solutions, old ? old->saved_solutions.capacity : 0));
+    archive_have(archive,
+                 mark_as_saved(fields, &source.ours) &&
+                     ARRAY_RESERVE(fields->memory, fields->saved_solutions, old ? old->saved_solutions.capacity : 0));
     for (FieldId id = 0; id < fields->fields.count; id++)
         if (is_unsolved(&fields->fields.items[id])) share_solution(fields, id, &source);
     solve_the_rest(archive, fields);

@@ -16,7 +16,8 @@ SavedFields *fields_archive(Archive *archive, Fields *fields);
 bool fields_retain_saved(Fields *fields, FieldId id);
 /* Solves them and replays their jobs, or shares with `old`, which may be NULL, whatever is the same there. */
 void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, const Fields *old);
-/* Before either is destroyed or used: leaves to `keeper` whatever the two share, and the solutions that snapshots stand on. */
+/* Before either is destroyed or used: leaves to `keeper` whatever the two share, and the solutions that snapshots stand
+ * on. */
 void fields_unshare(Fields *keeper, Fields *other);
 /* For a save: has the present solutions kept for a while after they are replaced. False when memory runs out. */
 bool fields_note_save(Fields *fields);
