@@ -1,6 +1,6 @@
 -- Single calls that could stall a frame, among 15,000 on routines:  luajit tests/bench/hitches.lua [PART_OF_NAME]
--- Each figure is the worst of 120 frames, call included; beside it, that and the later median in ticks. A run repeats exactly, so
--- each frame's quickest of several turns leaves out the machine's noise.
+-- Each figure is the worst of 120 frames, call included. Beside it are that frame and the median one, in usual ticks.
+-- A run repeats exactly, so each frame's quickest of several turns leaves out the machine's noise.
 local clock = require "tests.trials.clock"
 local limits = require "tests.bench.scenes.limits"
 local throng = require "throng"

@@ -21,12 +21,12 @@ static SavedSolution *first_to_go(const SavedSolutions *saved, uint64_t field, s
         if (saved->items[i].field == field && own++ == 0) oldest_own = &saved->items[i];
     }
     if (own >= SOLUTIONS_PER_FIELD) return oldest_own;
-    return bytes > MOST_BYTES || saved->count == saved->capacity ? saved->items : NULL;
+    return saved->count > 0 && (bytes > MOST_BYTES || saved->count == saved->capacity) ? saved->items : NULL;
 }
 
 void saved_solutions_keep(SavedSolutions *saved, Memory *memory, uint64_t field, uint64_t key, FieldSolution *solution)
 {
-    if (saved->capacity == 0 || solution->bytes > MOST_BYTES) return;
+    if (!saved->items || solution->bytes > MOST_BYTES) return;
     const SavedSolution entry = {field, key, *solution};
     *solution = (FieldSolution){0};
     SavedSolution *going = saved_solutions_find(saved, key);

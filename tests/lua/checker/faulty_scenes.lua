@@ -1,6 +1,6 @@
 -- Small scenes with one fault each. `mend` is the value that cures it, at the key that the finding names.
 local throng = require "throng"
-local rect, circle, line = throng.rect, throng.circle, throng.line
+local rect, line = throng.rect, throng.line
 
 local cases = {}
 
