@@ -98,6 +98,6 @@ describe("under LÖVE", function()
         .. "return crowd",
       ["among.lua"] = "local crowd, hero_image = ...\n" .. among,
     })
-    support.contains(played(home, "plain"), "drew 150, then 150")
+    support.contains(played(home, "plain"), "drew 100, then 100")
   end)
 end)

@@ -125,26 +125,23 @@ function blame.explain(world, doors, trips, verdict)
       verdict({ trip }, CAUSES.unlinked, trip.floor)
     end
   end
-  local function meant(door) return doors:is_meant(door) end
   local function all() return true end
   local function try(changes, cause, name)
     local explained
-    changes.opens, changes.opens_link = changes.opens or meant, changes.opens_link or meant
-    explained, rest = probes.sort(world, rest, changes)
+    explained, rest = probes.sort(world, rest, doors:excused(changes))
     verdict(explained, cause, name)
   end
   for _, door in ipairs(world:names("obstacle")) do
-    if shut < MOST_SUSPECTS and not world:is_open(door) and not meant(door) then
+    if shut < MOST_SUSPECTS and not world:is_open(door) and not doors:is_meant(door) then
       shut = shut + 1
-      try({ opens = function(name) return name == door or meant(name) end }, CAUSES.door, door)
+      try({ opens = function(name) return name == door end }, CAUSES.door, door)
     end
   end
   if shut > 1 then try({ opens = all }, CAUSES.doors) end
   local suspects = suspect_ways(world, doors)
   for i = 1, math.min(#suspects, MOST_SUSPECTS) do
     local cause, suspect, change = unpack(suspects[i])
-    local function applies(name) return name == suspect or change == "opens_link" and meant(name) end
-    try({ [change] = applies }, cause, suspect)
+    try({ [change] = function(name) return name == suspect end }, cause, suspect)
   end
   if #suspects > 1 then try({ opens_link = all, frees = all, doubles = all, doubles_area = all }, CAUSES.links) end
   try({ anywhere = true }, CAUSES.barred)

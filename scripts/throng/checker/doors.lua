@@ -6,6 +6,8 @@ local script_strings = require "throng.checker.script_strings"
 ---@field private version? integer of the level, at the last look
 ---@field private first_version integer
 ---@field private was_open table<string, boolean> as the scene declares it, or as it was first seen
+---@field private directions table<string, string> of areas, as first seen
+---@field private turned table<string, true> the areas whose direction has changed
 ---@field private worked table<string, true>
 ---@field private scripted? table<string, true> those that a script may open
 local Doors = {}
@@ -26,7 +28,7 @@ end
 ---@param world throng.World
 ---@return throng.checker.Doors
 function Doors.new(world)
-  local doors = setmetatable({ world = world, was_open = {}, worked = {} }, Doors)
+  local doors = setmetatable({ world = world, was_open = {}, worked = {}, directions = {}, turned = {} }, Doors)
   for name, door in pairs(world:scene().obstacles or {}) do
     if type(name) == "string" then doors.was_open[name] = door.open == true end
   end
@@ -47,7 +49,25 @@ function Doors:look()
     if self.was_open[name] == nil then self.was_open[name] = open or self.version ~= nil end
     if open ~= self.was_open[name] then self.worked[name] = true end
   end
+  for _, area in ipairs(world:areas()) do
+    local direction = table.concat(area.direction or {}, " ")
+    self.directions[area.name] = self.directions[area.name] or direction
+    if direction ~= self.directions[area.name] then self.turned[area.name] = true end
+  end
   self.version = world:level_version()
+end
+
+--- For a copy of the level in which nothing that the scene works on purpose is in the way.
+---@param changes table others, which come first
+---@return throng.checker.Changes
+function Doors:excused(changes)
+  local function is_meant(name) return self:is_meant(name) end
+  local function either(own, usual)
+    return function(name) return own ~= nil and own(name) or usual(name) end
+  end
+  changes.opens, changes.opens_link = either(changes.opens, is_meant), either(changes.opens_link, is_meant)
+  changes.doubles_area = either(changes.doubles_area, function(name) return self.turned[name] or false end)
+  return changes
 end
 
 --- Whether a script could make the name from the text: as it is, by adding a number or a word, or by `format`.

@@ -64,8 +64,7 @@ function floors.conclude(world, findings, doors, starts, visited)
       trips[#trips + 1] = setmetatable({ floor = floor.name, shapes = floor.shapes }, { __index = start })
     end
   end
-  local function meant(door) return doors:is_meant(door) end
-  local with_a_way, without = probes.sort(world, trips, { opens = meant, opens_link = meant })
+  local with_a_way, without = probes.sort(world, trips, doors:excused {})
   for _, trip in ipairs(with_a_way) do
     by_name[trip.floor] = nil
   end

@@ -97,16 +97,18 @@ progress.stuck = {
   name = "stuck agents",
   weight = 5,
   at_doors = true,
-  begin = function(track, shared) return start_standing({ flow = shared }, track) end,
+  begin = function(track, shared) return start_standing({ flows = shared }, track) end,
   follow = function(stand, track, world)
     local trying = (track:is_under_way() or track.purpose == Track.STEERED) and track.to_target > FAR
     local leeway = math.min(LEEWAY, math.max(LEEWAY_SECONDS * track.free_speed, track.radius))
     local moved = length(track.x - stand.x, track.y - stand.y) > leeway
-    if moved and track.near > 0 then stand.flow[cell_of(track)] = world:time() end
+    local flow = stand.flows[track.floor_number] or {}
+    stand.flows[track.floor_number] = flow
+    if moved and track.near > 0 then flow[cell_of(track)] = world:time() end
     if moved or not trying then start_standing(stand, track) end
     stand.seconds, stand.walked = stand.seconds + SAMPLE, stand.walked + length(track.dx, track.dy)
     if stand.seconds < STUCK_SECONDS then return nil end
-    if stand.seconds < STUCK_IN_CROWD_SECONDS and is_in_flow(stand.flow, track, world:time()) then return nil end
+    if stand.seconds < STUCK_IN_CROWD_SECONDS and is_in_flow(flow, track, world:time()) then return nil end
     local busy = track.purpose ~= Track.STEERED and track.near == 0 and stand.walked > BUSY * stand.seconds
     start_standing(stand, track)
     return not busy and why_stuck(track, world) or nil

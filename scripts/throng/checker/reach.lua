@@ -191,8 +191,7 @@ function Reach:conclude()
     local routine = ((world:scene().kinds or {})[kind] or {}).routine
     if routine then self:foresee(kind, routine) end
   end
-  local function meant(door) return self.doors:is_meant(door) end
-  local excused, rest = probes.sort(world, self.refusals, { opens = meant, opens_link = meant })
+  local excused, rest = probes.sort(world, self.refusals, self.doors:excused {})
   -- A probe is sent to one point of a nameless shape, and may get there. Only a change of the level is an excuse.
   local unexplained = {}
   for _, refusal in ipairs(self.doors:is_level_fixed() and excused or {}) do

@@ -11,6 +11,7 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field x number
 ---@field y number
 ---@field floor? string or link; nil on a level that has neither
+---@field floor_number integer on a link, that of its nearer end
 ---@field changed_floor? boolean since the last sample
 ---@field carried? boolean by a lift, or from point to point
 ---@field dx number since the last sample
@@ -94,7 +95,7 @@ function Track:read(reading, meter)
   self.radius, self.wall = reading.radius / meter, reading.wall / meter
   self.overlap, self.near, self.touching = reading.overlap, reading.neighbors, reading.touching
   self.purpose, self.behaviors, self.tier = reading.purpose, reading.behaviors, reading.tier
-  self.own_steering = reading.own_steering
+  self.own_steering, self.floor_number = reading.own_steering, reading.floor
 end
 
 --- Whether its steering has any of those behaviours.

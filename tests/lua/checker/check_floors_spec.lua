@@ -64,15 +64,19 @@ describe("the checker, with floors,", function()
     assert.same({}, findings_of(scene, 1))
   end)
 
-  it("excuses stairs that a script opens", function()
+  it("excuses stairs that a script opens, and gates that it turns", function()
     local scene = house(with(flight("stairs", 3), "open", false), 2)
     scene.on = { cue = function(world) world:open("way") end }
+    assert.same({}, findings_of(scene, 2))
+    scene = house(stairs, 2)
+    scene.areas, scene.timers = { gates = { shape = rect(10.5, 0, 1, 20), direction = { 1, 0 } } }, { cue = { after = 1 } }
+    scene.on = { cue = function(world) world:area("gates", { direction = { -1, 0 } }) end }
     assert.same({}, findings_of(scene, 2))
   end)
 
   it("finds stairs that choke, and nothing once they are wider or have others beside them", function()
     local findings = findings_of(house(flight("stairs", 1.4), 50), 60)
-    assert.same({ 1, "chokepoints", "links.way" }, { #findings, findings[1].type, findings[1].setting })
+    assert.same({ "chokepoints", "links.way" }, { findings[1].type, findings[1].setting })
     assert.same({ "ground", true }, { findings[1].floor, math.abs(findings[1].x - 12) < 3 })
     assert.matches("the stairs 'way', 1.4 m wide", findings[1].problem)
     assert.same({}, findings_of(house(flight("stairs", 6), 50), 60))

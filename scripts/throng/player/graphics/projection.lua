@@ -13,10 +13,10 @@
 local Projection = {}
 Projection.__index = Projection
 
-local SHEAR, SQUASH = 0.4, 0.6
+local SHEARS, SQUASH = { -0.4, 0.4, -0.15, 0.15 }, 0.6
 local MARGIN = 0.025 -- of the picture's width
 local LEAST_RISE, MOST_RISE = 1, 8
-local CLEARED = 0.9 -- the share of a floor that the one above it leaves in view
+local CLEARED = 1.08 -- times the depth that two floors share, which leaves a gap between them
 local LEAST_STOREY = 2 -- metres
 
 ---@param level throng.player.Level
@@ -27,7 +27,7 @@ function Projection.plan(level)
   return setmetatable(plan, Projection)
 end
 
---- Level floors are drawn so far apart that they hide little of each other. Uneven ground keeps its true shape.
+--- Level floors are drawn so far apart that they do not hide each other. Uneven ground keeps its true shape.
 ---@param floors throng.player.Floor[] from the lowest
 ---@return number
 local function rise_for(floors)
@@ -64,17 +64,23 @@ local function clarity(view, links)
   return sum
 end
 
---- From the south, and from whichever side shows the flights better.
+--- From the south, and from whichever side shows the flights best.
 ---@param level throng.player.Level
 ---@param floors throng.player.Floor[] from the lowest
 ---@param links throng.player.Link[]
 ---@return throng.player.Projection
 function Projection.angled(level, floors, links)
-  local view = { level = level, angled = true, shear = SHEAR, squash = SQUASH, rise = rise_for(floors) }
+  local view = { level = level, angled = true, squash = SQUASH, rise = rise_for(floors) }
   view.left, view.top = 0, 0
-  local from_one_side = clarity(setmetatable(view, Projection), links)
-  view.shear = -SHEAR
-  if clarity(view, links) < from_one_side then view.shear = SHEAR end
+  setmetatable(view, Projection)
+  local best, clearest = 0, -1
+  for _, shear in ipairs(SHEARS) do
+    view.shear = shear
+    if clarity(view, links) > clearest then
+      best, clearest = shear, clarity(view, links)
+    end
+  end
+  view.shear = best
   local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
   for _, floor in ipairs(floors) do
     for _, ring in ipairs(floor.rings) do
