@@ -111,7 +111,7 @@ end
 ---@param least integer
 ---@param since number
 function Links:report_line(link, least, since)
-  local meter, shape = self.world:meter(), link.shape and (link.shape[1] or link.shape)
+  local meter, shape = self.world:meter(), link.shape and (link.shape[1] or link.shape) or {}
   local place = link.from or shape.points or { shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 }
   self.findings:observe(LINE_FAULT, LINE_CAUSES[link.type] or LINE_CAUSES[is_flight(link) and "flight" or "crossing"], {
     x = place[1] / meter,

@@ -38,10 +38,9 @@ local function mask_of(agent, key)
 end
 
 --- Fills in who makes a trip, and from where.
----@generic T: table
 ---@param agent throng.Agent
----@param trip T
----@return T
+---@param trip table
+---@return throng.checker.Trip
 function probes.trip_of(agent, trip)
   local x, y = agent:position()
   trip.from, trip.kind, trip.radius = { x, y, floor = agent:floor() }, agent:kind(), agent:get("radius")

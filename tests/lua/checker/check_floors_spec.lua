@@ -69,7 +69,8 @@ describe("the checker, with floors,", function()
     scene.on = { cue = function(world) world:open("way") end }
     assert.same({}, findings_of(scene, 2))
     scene = house(stairs, 2)
-    scene.areas, scene.timers = { gates = { shape = rect(10.5, 0, 1, 20), direction = { 1, 0 } } }, { cue = { after = 1 } }
+    scene.areas, scene.timers =
+      { gates = { shape = rect(10.5, 0, 1, 20), direction = { 1, 0 } } }, { cue = { after = 1 } }
     scene.on = { cue = function(world) world:area("gates", { direction = { -1, 0 } }) end }
     assert.same({}, findings_of(scene, 2))
   end)
