@@ -30,7 +30,7 @@ local function shifted(shape, x, y)
   return copy
 end
 
----@alias throng.love.Add fun(shape: throng.Shape, color: number[])
+---@alias throng.love.Add fun(shape: table, color: number[]) takes a shape, or one of the type "convex"
 
 --- Trapezoids between one corner's y and the next, since LÖVE cannot fill an outline with holes.
 ---@param shapes throng.Shape[] outlines

@@ -68,7 +68,7 @@ end
 ---@param angled boolean
 function Building:set_angled(angled)
   self.angled = angled
-  self.projection = angled and Projection.angled(self.level, self.floors, self.links) or Projection.plan(self.level)
+  self.projection = angled and Projection.oblique(self.level, self.floors, self.links) or Projection.plan(self.level)
 end
 
 ---@param name string

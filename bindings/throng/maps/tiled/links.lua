@@ -81,8 +81,8 @@ end
 --- The edges across the two ends of a line.
 ---@param job throng.maps.LinkJob
 ---@param points number[]
----@return number[] from
----@return number[] to
+---@return throng.LinkEnd from
+---@return throng.LinkEnd to
 local function edges_of_line(job, points)
   local x, y, x2, y2 = unpack(points, 1, 4)
   local length = #points == 4 and math.sqrt((x2 - x) ^ 2 + (y2 - y) ^ 2) or 0
@@ -95,8 +95,8 @@ end
 
 --- The side of a shape of four corners that its `direction` points at, and the one opposite.
 ---@param job throng.maps.LinkJob
----@return number[] from
----@return number[] to
+---@return throng.LinkEnd from
+---@return throng.LinkEnd to
 local function edges_of_shape(job)
   local node, shapes = job.source.node, job.source.item.shapes
   local shape = #shapes == 1 and shapes[1] or {}
@@ -107,6 +107,7 @@ local function edges_of_shape(job)
   end
   local direction = entries.direction(property(job, "direction"), node)
     or node:refuse("it needs a 'direction', such as 'north', in which it leads away from this floor")
+  ---@cast corners number[]
   local function corner(i) return corners[i % 4 * 2 + 1], corners[i % 4 * 2 + 2] end
   local function edge(i, j)
     local x, y = corner(i)
@@ -128,7 +129,7 @@ end
 ---@return table
 local function flight(job)
   local points = line_of(job.source)
-  local from, to = (points and edges_of_line or edges_of_shape)(job, points)
+  local from, to = (points and edges_of_line or edges_of_shape)(job, points or {})
   from.floor, to.floor = job.floor, destination(job)
   return { from = from, to = to }
 end

@@ -69,7 +69,7 @@ end
 ---@param floors throng.player.Floor[] from the lowest
 ---@param links throng.player.Link[]
 ---@return throng.player.Projection
-function Projection.angled(level, floors, links)
+function Projection.oblique(level, floors, links)
   local view = { level = level, angled = true, squash = SQUASH, rise = rise_for(floors) }
   view.left, view.top = 0, 0
   setmetatable(view, Projection)

@@ -12,7 +12,7 @@ local outline = require "throng.player.graphics.outline"
 ---@field box throng.player.Box
 ---@field is_box boolean it fills that
 ---@field heights? throng.Heights with its grid in metres, and its values as the scene has them
----@field private boxes number[][] of the rings
+---@field private boxes { [integer]: number, is_hole?: boolean }[] of the rings
 ---@field private base number
 ---@field private meter number
 local Floor = {}

@@ -276,7 +276,7 @@ function Controls:advance(seconds)
   local viewer, player, x, y = self.viewer, self.session:player(), self:direction()
   local camera, inspector, steering = viewer.camera, viewer.inspector, x ~= 0 or y ~= 0
   local floor = player and not viewer.building.is_flat and viewer.building:floor_of(player).name
-  if floor and floor ~= (self.player_floor or floor) then viewer:find(player) end
+  if player and floor and floor ~= (self.player_floor or floor) then viewer:find(player) end
   self.player_floor = floor
   if player and not self.paused then
     local distance = seconds * self:speed() * (self:shifted() and RUN or WALK)
