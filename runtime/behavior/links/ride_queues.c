@@ -64,6 +64,8 @@ static int32_t wanted_stop(const Links *links, const Link *link, int32_t from, i
                              ? squads_crossing_ahead(links->squads, slot, reach, ends)
                              : order_crossing_ahead(links->orders, slot, reach, ends);
     if (!crosses || stop_near(link, ends[0]) != from) return -1;
+    const Floors *floors = links->crowd->floors;
+    if (link_is_flight(link)) return surface_link(floors, floors_surface_at(floors, ends[1])) == link ? 1 - from : -1;
     const int32_t to = stop_near(link, ends[1]);
     return to == from ? -1 : to;
 }

@@ -24,6 +24,7 @@ typedef struct CutOffProbe {
     Vec2 wanted_at;
     uint16_t changes;
     bool nearest_only; /* there has turned out to be no way */
+    bool on_own_floor; /* nor any to the floor of the target */
 } CutOffProbe;
 
 typedef struct CutOffs {

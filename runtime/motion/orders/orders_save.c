@@ -68,7 +68,7 @@ static const Saved CUT_OFF[] = {
 static const Saved PROBE[] = {
     SAVED(CutOffProbe, agent),           SAVED_IN(CutOffProbe, route, 0, MOST_COUNT),
     SAVED_POINT(CutOffProbe, wanted_at), SAVED(CutOffProbe, changes),
-    SAVED(CutOffProbe, nearest_only),
+    SAVED(CutOffProbe, nearest_only),    SAVED(CutOffProbe, on_own_floor),
 };
 
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }

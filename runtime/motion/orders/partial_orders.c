@@ -80,21 +80,33 @@ static Vec2 place_of(const Crowd *crowd, const Target *target)
                                    : box_center(region_bounds(target->region));
 }
 
+/* The point straight above or below that one, on the floor that the agent is on, or at the start of its link. */
+static Vec2 point_on_own_floor(const Crowd *crowd, int32_t slot, Vec2 point)
+{
+    const int32_t surface = floors_surface_at(crowd->floors, crowd_position(crowd, slot));
+    const Link *link = surface_link(crowd->floors, surface);
+    return surface_point(crowd->floors, link ? link->stops[0].floor : surface,
+                         floors_real_position(crowd->floors, point));
+}
+
 /* Without memory there is no route. */
 static void send_probe(Orders *orders, CutOffProbe *probe, const CutOff *cut_off)
 {
     const Crowd *crowd = orders->crowd;
     const Agent *agent = &crowd->agents[id_slot(cut_off->agent)];
     probe->wanted_at = place_of(crowd, cut_off->wanted);
-    probe->route = routes_request(orders->routes,
-                                  &(RouteRequest){.from = crowd_position(crowd, id_slot(cut_off->agent)),
-                                                  probe->wanted_at,
-                                                  agent_radius(agent),
-                                                  &agent->profile->mask,
-                                                  agent->tier == THRONG_TIER_HERO,
-                                                  target_is_region(cut_off->wanted) ? cut_off->wanted->region : NULL,
-                                                  cut_off->within,
-                                                  .nearest_only = probe->nearest_only});
+    const bool projects = probe->on_own_floor && crowd->floors;
+    const Vec2 to = projects ? point_on_own_floor(crowd, id_slot(cut_off->agent), probe->wanted_at) : probe->wanted_at;
+    const bool to_region = target_is_region(cut_off->wanted) && !projects;
+    probe->route =
+        routes_request(orders->routes, &(RouteRequest){.from = crowd_position(crowd, id_slot(cut_off->agent)),
+                                                       to,
+                                                       agent_radius(agent),
+                                                       &agent->profile->mask,
+                                                       agent->tier == THRONG_TIER_HERO,
+                                                       to_region ? cut_off->wanted->region : NULL,
+                                                       cut_off->within,
+                                                       .nearest_only = probe->nearest_only});
 }
 
 static void resume(Orders *orders, const CutOff *cut_off)
@@ -162,11 +174,16 @@ static bool take_answer(Orders *orders, CutOffProbe *probe)
     const CutOff *cut_off = cut_off_of(orders, probe->agent);
     const RouteState state = routes_state(orders->routes, probe->route);
     if (cut_off && state == ROUTE_PENDING) return true;
-    const bool goes_on = cut_off && state == ROUTE_UNREACHABLE && !probe->nearest_only;
+    /* Floors lie side by side in the plane, so what is nearest there on another floor may be anywhere. */
+    const bool misses_floor =
+        state == ROUTE_FOUND && probe->nearest_only && !probe->on_own_floor && orders->crowd->floors &&
+        !floors_on_one_surface(orders->crowd->floors, routes_end(orders->routes, probe->route), probe->wanted_at);
+    const bool goes_on = cut_off && (misses_floor || (state == ROUTE_UNREACHABLE && !probe->nearest_only));
     if (cut_off && !goes_on) share_answer(orders, probe, *cut_off);
     routes_release(orders->routes, probe->route);
     if (!goes_on) return false;
     probe->nearest_only = true;
+    probe->on_own_floor = misses_floor;
     send_probe(orders, probe, cut_off);
     return probe->route >= 0;
 }

@@ -420,6 +420,49 @@ static void save_and_restore(Visit *visit)
     ck_assert_uint_eq(throng_world_hash(visit->world), saved);
 }
 
+static void send_upstairs(Visit *visit)
+{
+    const ThrongPlace upstairs = {THRONG_PLACE_POINT, .name = "roof", .x = 5, .y = 5};
+    for (int32_t i = 0; i < 4; i++) STUBBORNLY(throng_agent_go(world, visit->people[i], &upstairs, 0));
+    DEF(Link, link, lift);
+    lift.name = "lift";
+    lift.type = THRONG_LINK_LIFT;
+    lift.shapes = RECT(10, 3.3, 2, 2);
+    lift.shape_count = 1;
+    STUBBORNLY(throng_world_set_link(world, &lift));
+    run(visit, 9);
+    STUBBORNLY(throng_world_set_door(world, "lift", false));
+    STUBBORNLY(throng_world_remove_link(world, "lift"));
+}
+
+static void add_a_floor(Visit *visit)
+{
+    DEF(Floor, floor, roof);
+    roof.name = "roof";
+    roof.z = 1.1;
+    roof.shapes = RECT(2, 2, 11, 6);
+    roof.shape_count = 1;
+    DEF(Link, link, stairs);
+    stairs.name = "stairs";
+    stairs.from = (ThrongLinkEnd){15.1, 6, 15.1, 8};
+    stairs.to = (ThrongLinkEnd){13, 6, 13, 8, {"roof"}};
+    ThrongSceneDef scene = visit->town.scene;
+    scene.floors = &roof;
+    scene.links = &stairs;
+    scene.floor_count = scene.link_count = 1;
+    STUBBORNLY(throng_world_apply(world, &scene));
+    ThrongAreaDef belt = visit->town.areas[TOWN_ROAD];
+    belt.shapes = RECT(8, 6, 3, 3);
+    belt.speed = belt.carry_x = belt.direction_x = 0.7;
+    STUBBORNLY(throng_world_set_area(world, &belt));
+    send_upstairs(visit);
+    const void *bytes = NULL;
+    size_t size = 0;
+    STUBBORNLY(throng_world_save(world, NULL, 0, &bytes, &size));
+    STUBBORNLY(throng_world_restore(world, bytes, size));
+    STUBBORNLY(throng_world_apply(world, &visit->town.scene));
+}
+
 static void leave_the_town(Visit *visit)
 {
     run(visit, 4);
@@ -442,7 +485,7 @@ void tour_play(Tour *tour)
 {
     static void (*const legs[LEG_COUNT])(Visit *) = {change_the_level, direct_the_crowd, keep_company,
                                                      cross_the_tiers,  record_and_play,  show_overlays,
-                                                     save_and_restore};
+                                                     save_and_restore, add_a_floor};
     Visit visit = {.tour = tour};
     open_the_town(&visit);
     tour->opening_requests = tour->leg == LEG_LEVEL ? 0 : tour->ledger->requests;

@@ -14,6 +14,7 @@ typedef enum Leg {
     LEG_FILMS,
     LEG_OVERLAYS,
     LEG_SNAPSHOTS,
+    LEG_FLOORS,
     LEG_COUNT
 } Leg;
 

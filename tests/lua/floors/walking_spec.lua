@@ -181,6 +181,33 @@ describe("a lift", function()
   end)
 end)
 
+describe("a partial order to a floor with no way to it", function()
+  it("ends below its target", function()
+    local world = building.world { links = {} }
+    local agent = world:spawn { at = { 4, 3 } }
+    agent:go(upstairs(30, 15), { partial = true })
+    world:step(40 * 30)
+    assert.near(0, distance({ 30, 15, 0 }, place_of(agent)), 0.4)
+    assert.equal("unreachable", agent:status())
+  end)
+end)
+
+describe("a crowd", function()
+  it("takes the escalator, and the stairs beside it too once there is a queue", function()
+    local function by_stairs(count)
+      local escalator = { type = "escalator", from = { 12, 13, 12, 14 }, to = { 20, 13, 20, 14, floor = "gallery" } }
+      local stairs = { type = "stairs", from = { 12, 4, 12, 7 }, to = { 20, 4, 20, 7, floor = "gallery" } }
+      local world, climbers = building.world { links = { stairs = stairs, escalator = escalator } }, 0
+      world:on("linked", function(_, _, name) climbers = climbers + (name == "stairs" and 1 or 0) end)
+      crowd(world, count, rect(0, 10, 9, 10), nil, { routine = { leave = "cafe" } })
+      assert.is_true(support.run_until(world, 240, function() return world:count() == 0 end))
+      return climbers
+    end
+    assert.equal(0, by_stairs(3))
+    assert.is_true(by_stairs(150) > 30)
+  end)
+end)
+
 describe("an area", function()
   local function corridor(area)
     area.shape = area.shape or rect(10, 0, 10, 4)
