@@ -6,11 +6,24 @@
 picture = $(PLAYER) run --headless --screenshot $(BUILD)/$(1).png $(2) >/dev/null && \
 	pngquant --force --strip --nofs --speed 1 --output docs/$(1).png 160 $(BUILD)/$(1).png
 
+# Takes a recipe's name, and the arguments after its scene, which is the first example on its page.
+recipe = mkdir -p $(BUILD)/recipes && awk '/^```$$/ && on { exit } on; /^```lua/ { on = 1 }' docs/recipes/$(1).md \
+	>$(BUILD)/recipes/$(1).lua && $(call picture,recipes/$(1),$(BUILD)/recipes/$(1).lua --size 800x500 $(2))
+
 pictures: all ## Draw the manual's pictures again
 	@scripts/setup.sh pngquant
 	$(call picture,market,content/harbor.lua --seconds 75 --size 1200x830)
 	$(call picture,station,content/station.lua --seconds 95 --size 1200x760 --angled)
 	$(call picture,overlays,content/harbor.lua --seconds 75 --size 900x480 --view 20$(,)17$(,)30 \
 		--overlay forces$(,)queues$(,)trails)
+	$(call recipe,horde,--seconds 15)
+	$(call recipe,selection,--seconds 12)
+	$(call recipe,town,--seconds 60)
+	$(call recipe,queue,--seconds 42)
+	$(call recipe,evacuation,--seconds 22)
+	$(call recipe,stealth,--seconds 8)
+	$(call recipe,building,--seconds 50 --angled)
+	$(call recipe,rollback,--seconds 7)
+	$(call recipe,love,--seconds 20)
 
 , := ,

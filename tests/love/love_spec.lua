@@ -85,11 +85,12 @@ describe("under LÖVE", function()
 
   it("the manual's examples draw a crowd", function()
     local examples = shell.run("cat docs/embedding.md"):gmatch "```lua\n(.-)```"
-    local game, dressed, animated, among = examples(), examples(), examples(), examples()
+    local dressed, animated, among = examples(), examples(), examples()
+    local scene, game = shell.run("cat docs/recipes/love.md"):match "```lua\n(.-)```.-```lua\n(.-)```"
     assert.is_true(select(2, game:gsub("[^\n]\n", "")) <= 10)
     local home = games.new("tests/love/manual.lua")
     add_files(home, {
-      ["square.lua"] = shell.run("cat README.md"):match "```lua\n(.-)```",
+      ["square.lua"] = scene,
       ["game.lua"] = game,
       ["dressed.lua"] = "local throng, world = ...\n"
         .. animated

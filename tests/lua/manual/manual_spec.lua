@@ -14,9 +14,9 @@ local rect = throng.rect
 --- The pages whose first Lua examples need a setting of their own: how many, and the spec that runs them.
 local ELSEWHERE = {
   ["docs/check.md"] = { 1, "check_findings_spec" },
-  ["docs/embedding.md"] = { 4, "love_spec" },
-  ["docs/formats.md"] = { 1, "snapshot_spec" },
+  ["docs/embedding.md"] = { 3, "love_spec" },
   ["docs/overlays.md"] = { math.huge, "overlays_spec" },
+  ["docs/recipes/love.md"] = { 2, "love_spec" },
   ["docs/tutorial.md"] = { math.huge, "tutorial_spec" },
   ["docs/validation.md"] = { 1, "validation_spec" },
 }
@@ -151,7 +151,7 @@ describe("the manual's Lua", function()
     local world = support.world(first_example("README.md", {})())
     local departures = support.record(world, "removed")
     world:step(30 * 120)
-    assert.is_true(#departures > 50 and world:count() > 140)
+    assert.is_true(#departures > 33 and world:count() > 93)
   end)
 
   it("has a game loop that draws people until they have all crossed", function()

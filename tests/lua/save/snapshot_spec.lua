@@ -2,7 +2,6 @@
 local bt = require "throng.tree"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
-local manual = require "tests.lua.support.manual"
 local support = require "tests.lua.support"
 local throng = require "throng"
 
@@ -269,23 +268,6 @@ describe("save", function()
       first.data["key" .. i], second.data["key" .. 101 - i] = i, 101 - i
     end
     assert.is_true(first:save() == second:save())
-  end)
-
-  it("serves the manual's example of rollback", function()
-    local advance = assert(load(manual.opening "docs/formats.md" .. "return advance"))
-    local scene = support.square { spawners = { all = { at = "lawn", count = 20, goal = "east" } } }
-    local hashes = {}
-    for _, lag in ipairs { 0, 4 } do
-      local world, step, inputs = support.world(scene), advance(), {}
-      world.data.player = world:body { at = { 10, 24 } }
-      for tick = 0, 59 do
-        local arrived = tick - lag
-        if arrived >= 0 and arrived < 50 then inputs[arrived] = { 0.05, math.sin(arrived) / 10 } end
-        step(world, inputs, arrived >= 0 and arrived or nil)
-      end
-      hashes[#hashes + 1] = world:hash()
-    end
-    assert.equal(hashes[1], hashes[2])
   end)
 end)
 

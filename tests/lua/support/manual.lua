@@ -29,7 +29,7 @@ end
 
 --- In order, and by path. Each has its `path`, `text`, `blocks`, and its `prose` without those.
 manual.pages = {}
-for path in shell.run("ls README.md docs/*.md"):gmatch "[^\n]+" do
+for path in shell.run("ls README.md docs/*.md docs/recipes/*.md"):gmatch "[^\n]+" do
   manual.pages[path] = read_page(path)
   table.insert(manual.pages, manual.pages[path])
 end
