@@ -1,6 +1,6 @@
 -- Five whole games, with their own Lua calls, each beside the probe on the plaza. Usage: games.lua [SEED] [NAME...]
 --
--- A run repeats exactly, so each tick counts with the least that it took in any of the runs, which leaves out the noise.
+-- A run repeats exactly, so each tick counts with the least that it took in any run, which leaves out the noise.
 local cases = require "tests.trials.cases"
 local clock = require "tests.trials.clock"
 local limits = require "tests.bench.scenes.limits"

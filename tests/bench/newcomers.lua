@@ -1,5 +1,5 @@
--- What one spawn, one teleport or a fast body on every tick adds to the tick of 20,000 walkers, call included. The worlds
--- take their ticks in turn, so that all meet the same noise.
+-- What one spawn, one teleport or a fast body on every tick adds to the tick of 20,000 walkers, call included. The
+-- worlds take their ticks in turn, so that all meet the same noise.
 local cases = require "tests.trials.cases"
 local clock = require "tests.trials.clock"
 local limits = require "tests.bench.scenes.limits"

@@ -84,11 +84,39 @@ queries.filter_keys = schema
 ---@param filter any
 ---@param path string
 ---@param world throng.World
+---@return any def
+local function fill_filter(filter, path, world)
+  local def = new_def()
+  queries.filter_keys:fill(def, filter, path, world)
+  if filter.sees then places.put_on_floor(def.sees, filter, path) end
+  return def
+end
+
+---@param filter any
+---@param path string
+---@param world throng.World
 ---@return any def a ThrongFilterDef, with its `radius` as it was given
 function queries.read_filter(filter, path, world)
-  local def = new_def()
-  queries.filter_keys:read(def, filter, path, world)
-  if filter.sees then places.put_on_floor(def.sees, filter, path) end
+  queries.filter_keys:check(filter, path, world)
+  return fill_filter(filter, path, world)
+end
+
+--- `queries.filter_def`, for a filter whose keys have been checked.
+---@param filter any
+---@param path string
+---@param world throng.World
+---@param center? any
+---@return any? def
+local function checked_filter_def(filter, path, world, center)
+  if filter == nil then return nil end
+  local def = fill_filter(filter, path, world)
+  if center then places.put_on_floor(center, filter, path) end
+  if filter.radius and not filter.within then
+    if not (center or filter.sees) then
+      errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from")
+    end
+    def.within = center or def.sees
+  end
   return def
 end
 
@@ -98,16 +126,8 @@ end
 ---@param center? any a ThrongPlace: the call's point, from which a `radius` without `within` is measured
 ---@return any? def a ThrongFilterDef, or nil to match all
 function queries.filter_def(filter, path, world, center)
-  if filter == nil then return nil end
-  local def = queries.read_filter(filter, path, world)
-  if center then places.put_on_floor(center, filter, path) end
-  if filter.radius and not filter.within then
-    if not (center or filter.sees) then
-      errors.raise(errors.join(path, "radius"), "needs 'within', the place that it is measured from")
-    end
-    def.within = center or def.sees
-  end
-  return def
+  if filter ~= nil then queries.filter_keys:check(filter, path, world) end
+  return checked_filter_def(filter, path, world, center)
 end
 
 ---@param filter? throng.Filter
@@ -129,6 +149,23 @@ function World:find(filter)
   return objects.list(self, found[0], 0, count[0])
 end
 
+--- Games call `nearest` for every unit, so all but the check of its keys is here, where it can be compiled.
+---@param world throng.World
+---@param point any
+---@param filter any
+---@param third any
+---@return throng.Agent? agent
+---@return number? distance
+local function find_nearest(world, point, filter, third)
+  local handle = core.enter(world, "world:nearest:")
+  local given = places.take_into(places.scratch, world, "world:nearest:", point, filter, third)
+  local def = checked_filter_def(given, "world:nearest:", world, places.scratch)
+  core.check(world, "world:nearest:", lib.throng_world_nearest_at(handle, places.scratch, def, nearest_id, measure))
+  local id = tonumber(nearest_id[0]) --[[@as number]]
+  if id == 0 then return nil end
+  return objects.get(world, id), measure[0]
+end
+
 --- Nil when nobody matches.
 ---@param point throng.Point
 ---@param filter? throng.Filter
@@ -136,13 +173,10 @@ end
 ---@return number? distance between the point and its centre
 ---@overload fun(self: throng.World, x: number, y: number, filter?: throng.Filter): throng.Agent?, number?
 function World:nearest(point, filter, third)
-  local handle = core.enter(self, "world:nearest:")
-  local given = places.take_into(places.scratch, self, "world:nearest:", point, filter, third)
-  local def = queries.filter_def(given, "world:nearest:", self, places.scratch)
-  core.check(self, "world:nearest:", lib.throng_world_nearest_at(handle, places.scratch, def, nearest_id, measure))
-  local id = tonumber(nearest_id[0]) --[[@as number]]
-  if id == 0 then return nil end
-  return objects.get(self, id), measure[0]
+  local given = third
+  if type(point) ~= "number" then given = filter end
+  if given ~= nil then queries.filter_keys:check(given, "world:nearest:", self) end
+  return find_nearest(self, point, filter, third)
 end
 
 --- `agent:set` for all who match.

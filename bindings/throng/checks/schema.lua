@@ -105,13 +105,12 @@ function Schema:refuse_unknown(input, path, world)
   errors.raise(errors.join(path, first), "unknown key%s", errors.suggestion(first, self:keys(world)))
 end
 
---- Refuses unknown and missing keys, then reads its own. Those of its base are left to the caller.
----@param target any
+--- Refuses unknown and missing keys. This is never compiled, and nor is whatever calls it.
 ---@param input any
 ---@param path string
 ---@param world? throng.World
 ---@return boolean has_base_keys
-function Schema:read(target, input, path, world)
+function Schema:check(input, path, world)
   local readers, base, has_base_keys = self.readers, self.base, false
   for key in pairs(check.table(input, path)) do
     if not readers[key] then
@@ -124,6 +123,17 @@ function Schema:read(target, input, path, world)
   for i = 1, #self.required do
     if input[self.required[i]] == nil then errors.raise(errors.join(path, self.required[i]), "is missing") end
   end
+  return has_base_keys
+end
+
+--- Checks the keys, then reads its own. Those of its base are left to the caller.
+---@param target any
+---@param input any
+---@param path string
+---@param world? throng.World
+---@return boolean has_base_keys
+function Schema:read(target, input, path, world)
+  local has_base_keys = self:check(input, path, world)
   self:fill(target, input, path, world)
   return has_base_keys
 end

@@ -85,7 +85,8 @@ static RouteGuidance guidance_at(const Orders *orders, Squad *squad, Vec2 point)
 {
     SquadRoute *way = &squad->order.way;
     const Vec2 offset = vec_sub(way->to, point);
-    if (squad->order.extension == EXTEND_STRAIGHT) return (RouteGuidance){vec_unit(offset), vec_length(offset), false};
+    if (squad->order.extension == EXTEND_STRAIGHT)
+        return (RouteGuidance){vec_unit(offset), vec_length(offset), .lost = false};
     return routes_follow(orders->routes, way->route, &way->cursor,
                          &(RouteWalker){point, squad->radius, SMOOTHING_SPEED, 0});
 }

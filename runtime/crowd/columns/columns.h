@@ -19,10 +19,15 @@ enum {
     MODE_PADDING = -3,
     MODE_PROXY = -4,   /* a stand-in for a background agent; see proxies.h */
     MODE_ROAMING = -5, /* only steering moves it, so it needs no path following */
-    MODE_STEADY = -6,  /* as MODE_ORDER, but its preferred velocity holds for two steering steps */
-    MODE_ASLEEP = -7,  /* minus the steering steps for which path following skips it, unless it is shoved */
+    /* Minus n - 1, for one who keeps its preferred velocity and decides on one steering step in n, a power of two. */
+    MODE_STEADY = -6,
+    LONGEST_STEADY = 16,
+    MODE_ASLEEP = MODE_STEADY -
+                  LONGEST_STEADY, /* minus the steering steps for which path following skips it, unless it is shoved */
     LONGEST_SLEEP = 256
 };
+
+static inline bool mode_is_steady(int32_t mode) { return mode < MODE_STEADY && mode > MODE_ASLEEP; }
 
 /* What is drawn. A tick reads one pose and writes the other, so drawing need not wait for it. */
 typedef struct PoseColumns {

@@ -187,14 +187,16 @@ void grid_end_tick(Grid *grid)
 
 int32_t grid_seek(const Grid *grid, const GridRow *row, float x)
 {
-    int32_t low = row->first;
-    for (int32_t count = row->count; count > 0;) {
-        const int32_t half = count / 2;
-        const bool before = grid->sorted_x[low + half] < x;
-        low = before ? low + half + 1 : low;
-        count = before ? count - half - 1 : half;
+    /* It halves down to a pair of blocks and counts in that, since no branch on a comparison could be predicted. */
+    if (row->count == 0) return row->first;
+    const float *pair = grid->sorted_x + row->first;
+    for (int32_t pairs = padded_count(row->count) / PAIR_LANES; pairs > 1; pairs -= pairs / 2) {
+        const int32_t half = pairs / 2 * PAIR_LANES;
+        pair += half & -(int32_t)(pair[half - 1] < x);
     }
-    return low;
+    int32_t before = 0;
+    for (int lane = 0; lane < PAIR_LANES; lane++) before += pair[lane] < x;
+    return min_int((int32_t)(pair - grid->sorted_x) + before, row_end(row));
 }
 
 bool grid_visit_newcomers(const Grid *grid, const ColumnStore *store, Box box, IndexVisitor *visit, void *context)

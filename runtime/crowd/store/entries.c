@@ -145,6 +145,7 @@ void crowd_relocate(Crowd *crowd, int32_t slot, Vec2 to)
             crowd->entries[slot] = grid_make_newcomer(&crowd->grid, &crowd->store, crowd->entries[slot]);
         grid_relocate(&crowd->grid, &crowd->store, crowd->entries[slot], to);
         crowd->store.now.clearance[crowd->entries[slot]] = 0;
+        if (mode_is_steady(crowd->store.now.mode[crowd->entries[slot]])) crowd_wake(crowd, slot);
         return;
     }
     AgentMotion motion = crowd_motion(crowd, slot);

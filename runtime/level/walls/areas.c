@@ -67,6 +67,13 @@ float level_least_cost(const Level *level)
     return least;
 }
 
+bool level_costs_are_even(const Level *level)
+{
+    for (int32_t i = 0; i < level->areas.count; i++)
+        if ((level->areas.items[i].views & VIEW_LIVE) && level->areas.items[i].cost != 1) return false;
+    return level->one_way_count == 0;
+}
+
 /* A path that runs from one piece into the next counts as only partly covered, which errs on the side of a field. */
 typedef enum AreaCover { COVER_NONE, COVER_PART, COVER_ALL } AreaCover;
 

@@ -120,6 +120,8 @@ Vec2 level_direction(const Level *level, Vec2 point);
 bool level_line_is_against(const Level *level, Vec2 from, Vec2 to);
 /* The cheapest anywhere, and at most 1. */
 float level_least_cost(const Level *level);
+/* Whether no area has a cost or a direction of its own. */
+bool level_costs_are_even(const Level *level);
 /* True only if the box has one cost, and the mask allows all of it or none. NULL stands for every mask. */
 bool level_ground_is_uniform(const Level *level, const AreaMask *mask, Box box);
 

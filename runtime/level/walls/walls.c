@@ -180,9 +180,10 @@ static WallHit sweep_body(const Level *level, LevelView view, Vec2 from, Vec2 st
     for (float done = 0; done < hit.share * length && hit.share >= early; hit.walls_tried += done < length) {
         const float half = min_float((length - done) / 2, NEARBY_METRES - wide);
         const Vec2 middle = vec_along(from, heading, done + half);
-        const NearbyWalls nearby = nearby_walls(index, middle);
+        NearbyWalls nearby = nearby_walls(index, middle);
         if (nearby.reach == 0 || wide > NEARBY_METRES - LEAST_STRIDE)
             return sweep_by_scan(level, view, from, step, radius, early);
+        nearby.reach += view == VIEW_LIVE && !nearby.cell->live_nearby ? index->grid.cell : 0;
         const float ahead = min_float(length - done - half, nearby.reach - wide);
         for (int32_t number = nearby.cell->first; number; number = index->entries.items[number].next) {
             const IndexEntry *entry = &index->entries.items[number];

@@ -64,7 +64,7 @@ Decision renewal_consult(const FollowingPass *pass, const Renewal *renewal)
                            background_agent->radius,
                            background_agent->speed,
                            0,
-                           renewal->seconds};
+                           .segment_seconds = renewal->seconds};
     Decision decision = decide(pass, &walker);
     if (crowd_gate_wait(crowd, walker.slot)) watch_gates(pass, &walker, false, &decision);
     /* Its group has to see to it. */

@@ -15,8 +15,8 @@ typedef struct FollowingPass {
     const Vec2 *headings; /* by a field's code */
     RowSchedule schedule;
     bool fields_lag; /* some field is behind the level */
-    /* The way changes slowly, so the mid tier may keep a preferred velocity for two steps, unless steering would mix
-     * into it twice.
+    /* A field changes slowly, so those who only follow one may keep a preferred velocity for two steps, unless steering
+     * would mix into it twice.
      */
     bool may_keep_preferred;
 } FollowingPass;

@@ -6,6 +6,8 @@
 #include "motion/following/standing.h"
 #include "motion/following/walking.h"
 
+static const float HINDERED_SECONDS = 0.45F; /* at most, between two looks at one who is not walking freely */
+
 /* The lighter gives way in a contact. */
 static float mass_of(const Crowd *crowd, const Agent *agent, const Ticket *directing)
 {
@@ -61,14 +63,41 @@ static bool keeps_heading(const FollowingPass *pass, int32_t index)
            !(crowd->grid.hero_lanes[index / LANES] >> (uint32_t)(index % LANES) & 1U);
 }
 
+/* For a walker whose heading holds for that long. Steering would mix into a preferred velocity that is kept, again. */
+static int32_t steady_mode(const Crowd *crowd, const Walker *walker, float seconds)
+{
+    const Agent *agent = walker->agent;
+    if (agent->tier == THRONG_TIER_HERO || agent->profile->traits.steering || is_pushed(&crowd->pushes, walker->slot))
+        return MODE_ORDER;
+    const float step = (float)crowd->tiers.mid_ticks * TICK_SECONDS;
+    if (walker->stall > 0 || agent->order.progress.held_ticks > 0) seconds = min_float(seconds, HINDERED_SECONDS);
+    /* Anyone who may come to a gate or a link is watched closely. */
+    if (crowd->floors ||
+        (level_has_gates(crowd->level) &&
+         level_has_shut_gate_in(crowd->level,
+                                box_around(walker->position, walker->radius + GATE_REACH + seconds * walker->speed))))
+        seconds = 0;
+    if (walker->speed <= RUNNING && crowd->tiers.mid_ticks == STEER_TICKS) seconds = max_float(seconds, 2 * step);
+    int32_t steps = 1;
+    while (steps < LONGEST_STEADY && (float)(2 * steps) * step <= seconds) steps *= 2;
+    return steps > 1 ? MODE_STEADY - (steps - 1) : MODE_ORDER;
+}
+
+/* Since the last of its turns to decide. */
+static int32_t steps_skipped(const FollowingPass *pass, int32_t index)
+{
+    const Columns *c = &pass->crowd->store.now;
+    const int32_t mode = c->mode[index];
+    const bool chases_by_field = mode >= 0 && fields_is_brief(pass->fields, mode);
+    const int32_t mask = chases_by_field ? LONGEST_STEADY - 1 : mode_is_steady(mode) ? MODE_STEADY - mode : 0;
+    return (steady_step(pass) + c->slot[index] - 1) & mask;
+}
+
 OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_turn)
 {
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
     const Order *order = &crowd->agents[c->slot[index]].order;
-    if (c->mode[index] == MODE_STEADY && order->means == MEANS_FIELD && !level_has_gates(crowd->level) &&
-        keeps_heading(pass, index))
-        return RESULT_NONE;
     const bool at_gate = order->at_gate;
     const Walker walker = {
         .agent = &crowd->agents[c->slot[index]],
@@ -78,7 +107,9 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
         .radius = c->radius[index],
         .speed = c->speed[index],
         .stall = at_gate ? 0 : c->stall[index],
+        .steps_skipped = steps_skipped(pass, index),
     };
+    walker.agent->order.steps += (uint16_t)walker.steps_skipped;
     const Ticket *ticket = walker.agent->ticket ? &pass->tickets[walker.agent->ticket - 1] : NULL;
     const bool rides = walker.agent->ride_control >= CONTROL_STANDS;
     const bool directed = ticket && ticket->directed;
@@ -92,7 +123,7 @@ OrderResult decide_at_index(const FollowingPass *pass, int32_t index, bool on_tu
         sleep = stands_at_gate ? gate_sleep_steps(crowd, &walker) : sleep_steps(crowd, &walker);
     if (decision.plain) c->mode[index] = walker.agent->order.field;
     else if (sleep > 0 && on_turn) c->mode[index] = MODE_ASLEEP - sleep;
-    else c->mode[index] = decision.steady && pass->may_keep_preferred ? MODE_STEADY : MODE_ORDER;
+    else c->mode[index] = decision.steady ? steady_mode(crowd, &walker, decision.steady_seconds) : MODE_ORDER;
     c->preferred_vx[index] = decision.preferred.x;
     c->preferred_vy[index] = decision.preferred.y;
     if (!on_turn) return decision.result;

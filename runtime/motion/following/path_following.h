@@ -4,8 +4,17 @@
 
 #include "motion/following/following_pass.h"
 
+/* m/s: anyone faster gets a new preferred velocity on every step, unless its way is known to be straight. */
+#define RUNNING 2.5F
+
 /* Agents that go through each stage together, so that their cache misses overlap. */
 enum { FOLLOWING_BATCH = MOST_CLEARANCES };
+
+/* Added to a slot, this says whose turn it is among those who decide on only some steps. */
+static inline int32_t steady_step(const FollowingPass *pass)
+{
+    return (int32_t)(pass->schedule.tick / pass->schedule.mid_ticks % LONGEST_STEADY);
+}
 
 /* One row's share of the pass. Rows run at once, so it writes only to the agents that are due. */
 typedef void FollowRow(const FollowingPass *pass, int32_t row);

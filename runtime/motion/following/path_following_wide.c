@@ -6,8 +6,6 @@
 
 #include <stddef.h>
 
-static const float RUNNING = 2.5F; /* m/s: anyone faster gets a new preferred velocity on every step */
-
 /* The words that end a FlowMap. */
 enum { SPREAD = 2, ORIGIN_X, ORIGIN_Y, SCALE, WIDTH, HEIGHT, MAP_WORDS };
 #define MAP_WORDS_AT (offsetof(FlowMap, origin) - ORIGIN_X * sizeof(float))
@@ -159,6 +157,22 @@ WIDE_INLINE uint32_t lanes_to_renew(const FollowingPass *pass, const Columns *c,
                   wide_bits(wide_above(wide_load(c->speed + block), wide(RUNNING))));
 }
 
+/* Whose turn it is to decide anew, among those who do on one step in `mask` + 1. */
+WIDE_INLINE Mask lanes_on_turn(const Columns *c, int32_t block, int32_t step, WideInt mask)
+{
+    return wide_is_zero((wide_load_int(c->slot + block) + step) & mask);
+}
+
+/* A field to someone on the move is soon out of date, so its users have their records read now and then. */
+WIDE_INLINE Mask chasers_on_turn(const FollowingPass *pass, const Columns *c, int32_t block, int32_t step, Mask guided)
+{
+    uint32_t chasers = 0;
+    for (uint32_t lanes = wide_bits(guided & lanes_on_turn(c, block, step, wide_int(LONGEST_STEADY - 1))); lanes;
+         lanes &= lanes - 1)
+        chasers |= fields_is_brief(pass->fields, c->mode[block + __builtin_ctz(lanes)]) ? lanes & -lanes : 0;
+    return wide_mask(chasers);
+}
+
 WIDE_INLINE Mask may_be_in_gap(const Columns *c, int32_t block)
 {
     return wide_below(wide_load(c->clearance + block), wide_load(c->radius + block) + 0.5F * PASSING_MARGIN);
@@ -180,16 +194,21 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
     }
 
     Remaining left = {0};
+    const int32_t step = steady_step(pass);
+    const bool has_chasers = fields_any_is_brief(pass->fields);
     for (int32_t at = 0; at < count; at += LANES) {
         const int32_t block = first + at;
         const uint32_t due = due_lanes(&pass->schedule, row, block);
         const WideInt mode = wide_load_int(c->mode + block);
         const Mask guided = lanes_with_field(c, block);
-        const Mask steady = guided | wide_equal(mode, wide_int(MODE_STEADY));
+        const Mask keeps_way = wide_less(mode, wide_int(MODE_STEADY)) & wide_less(wide_int(MODE_ASLEEP), mode);
+        const Mask steady = guided | keeps_way;
         Mask undecided = wide_equal(mode, wide_int(MODE_ORDER)) | wake_sleepers(c, block, on_turn);
         if (wide_bits(steady) & due) {
-            const Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
-            const Mask renews = wide_mask(renewed[at / LANES]);
+            Mask plain = wide_mask(due) & steady & wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
+            if (has_chasers) plain &= ~chasers_on_turn(pass, c, block, step, guided);
+            const Mask renews = (guided & wide_mask(renewed[at / LANES])) |
+                                (keeps_way & lanes_on_turn(c, block, step, MODE_STEADY - mode));
             Mask decided = plain & ~renews;
             const Mask reads = plain & guided & renews;
             if (has_codes[at / LANES]) decided |= follow_headings(pass, c, block, &readings[at / LANES], reads);

@@ -33,7 +33,7 @@ static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 prefer
         progress->held_ticks = 0;
         return;
     }
-    progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks);
+    progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks * (1 + walker->steps_skipped));
 }
 
 static void drag_mark(Progress *progress, Vec2 position)

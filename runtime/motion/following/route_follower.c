@@ -1,5 +1,7 @@
 #include "motion/following/route_follower.h"
 
+#include "crowd/defs/model.h"
+
 static const float SAME_POINT = 0.3F;   /* m */
 static const float DRIFT_SHARE = 0.15F; /* of the way left, that a target may move before the route is searched anew */
 static const float SMALL_SHIFT = 5;     /* m */
@@ -38,6 +40,7 @@ void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to)
         request.within = range - min_float(SAME_POINT, 0.1F * range);
         request.region = target_is_region(agent->order.target) ? agent->order.target->region : NULL;
     }
+    if (shares_route(crowd, agent)) request.shared_width = spread_of(agent->order.target->users);
     follower->asked = routes_request(followers->routes, &request);
     follower->asked_to = to;
     follower->asked_version = routes_version(followers->routes);
@@ -70,6 +73,12 @@ bool follower_take_answer(RouteFollowers *followers, int32_t slot)
     return found;
 }
 
+bool follower_is_cramped(const RouteFollowers *followers, const Agent *agent)
+{
+    const RouteFollower *follower = follower_of(followers, agent);
+    return follower && follower->route != NO_ROUTE && routes_is_cramped(followers->routes, follower->route);
+}
+
 void follower_drop(RouteFollowers *followers, int32_t slot)
 {
     Agent *agent = &followers->crowd->agents[slot];
@@ -90,7 +99,7 @@ static bool is_answered(const RouteFollowers *followers, const RouteFollower *fo
 static bool has_been_cut(const RouteFollowers *followers, RouteFollower *follower)
 {
     if (follower->version == routes_version(followers->routes)) return false;
-    if (!routes_is_clear(followers->routes, follower->route, &follower->cursor)) return true;
+    if (!routes_is_still_clear(followers->routes, follower->route, &follower->cursor, follower->version)) return true;
     follower->version = routes_version(followers->routes);
     return false;
 }
@@ -148,11 +157,13 @@ Decision follower_follow(const RouteFollowers *followers, const Walker *walker, 
         const float drift = vec_distance(follower->to, to);
         if (!way.lost) decision.preferred = vec_scale(way.direction, walker->speed);
         if (!way.lost && drift <= SAME_POINT) *out_left = way.distance_left;
-        const bool time_to_check = (walker->agent->order.steps + walker->slot) % STEPS_BETWEEN_CHECKS == 0;
+        const bool time_to_check = walker_is_due(walker, STEPS_BETWEEN_CHECKS);
         outdated =
             time_to_check && (way.lost || drift > SAME_POINT + DRIFT_SHARE * max_float(way.distance_left - 1, 0) ||
                               has_been_cut(followers, follower) ||
                               goes_against(followers->crowd->level, walker->position, way.direction));
+        if (follower->asked == NO_ROUTE && follower->version == routes_version(followers->routes))
+            decision.steady_seconds = way.straight_for / max_float(walker->speed, WALKING_SPEED);
     }
     if (follower && is_answered(followers, follower)) decision.result = RESULT_ROUTE_ANSWERED;
     else if (outdated && (!follower || follower->asked == NO_ROUTE)) decision.result = RESULT_NEEDS_ROUTE;

@@ -33,6 +33,8 @@ void follower_request(RouteFollowers *followers, int32_t slot, Vec2 to);
 bool follower_asks_again(RouteFollowers *followers, int32_t slot);
 /* Takes the answer in place of the old route, and returns whether a way was found. */
 bool follower_take_answer(RouteFollowers *followers, int32_t slot);
+/* Whether it has a shared route on which its company would jam. */
+bool follower_is_cramped(const RouteFollowers *followers, const Agent *agent);
 void follower_drop(RouteFollowers *followers, int32_t slot);
 /* Whether the way to one point, or the lack of one, will do for another until the next search. */
 bool follower_serves(const RouteFollowers *followers, int32_t slot, Vec2 old_point, Vec2 new_point);

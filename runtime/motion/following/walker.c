@@ -1,5 +1,7 @@
 #include "motion/following/walker.h"
 
+#include "level/walls/gates.h"
+
 static const float FOLLOWING_GAP = 0.25F; /* m: left between an agent and the one that it follows */
 static const float LEAST_GAP = 0.1F;      /* m: contacts let nobody come much nearer */
 static const float MOST_LEAD = 0.8F;      /* of its speed, that a chaser spends on keeping abreast */
@@ -8,6 +10,45 @@ static const float BRAKING = 0.3F; /* speed per metre left, as a share of the re
 static const float PACKING = 1.5F; /* a crowd's radius, over its members' and the root of their number */
 static const float ORCA_ROOM = 0.07F; /* m: that model keeps a margin even at rest */
 static const float BACKGROUND_RESPONSE = 3.0F;
+
+static const float LONG_RANGE = 1.5F;     /* m; only a route knows the nearest place within range */
+static const float AREA_PER_SEARCH = 500; /* m² of a field cost as much to solve as one route does */
+
+static const float DRIFT_SHARE = 0.2F; /* of its distance, that a quarry may be from the end of a chaser's field */
+static const float MOST_DRIFT = 5;     /* m */
+
+enum { MANY = 16, CROWD = 256 };
+
+/* However they are scattered, their routes then cost less than a field would. */
+bool shares_route(const Crowd *crowd, const Agent *agent)
+{
+    const Order *order = &agent->order;
+    const int32_t users = order->target->users;
+    if (users < MANY || users >= CROWD || order->target->place.type != PLACE_POINT || order->within > 0 ||
+        order_is_dealt(order) || agent->tier != THRONG_TIER_MID)
+        return false;
+    const Box bounds = level_bounds(crowd->level);
+    const Vec2 size = vec_sub(bounds.high, bounds.low);
+    return size.x * size.y > AREA_PER_SEARCH * (float)users && !level_has_gates(crowd->level) && !crowd->floors &&
+           !mask_is_restricted(&agent->profile->mask) && level_costs_are_even(crowd->level);
+}
+
+bool goes_by_field(const Crowd *crowd, const Agent *agent)
+{
+    const Order *order = &agent->order;
+    if (order->within > 0 && (order->follower || (order->within > LONG_RANGE && order->target->users < CROWD)))
+        return false;
+    if (order->field != NO_FIELD) return true;
+    return !order->follower && agent->tier != THRONG_TIER_HERO && order->target->users >= MANY &&
+           target_is_point(order->target) && !shares_route(crowd, agent);
+}
+
+bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from)
+{
+    const float drift = vec_distance(end, target);
+    return drift <= FIELD_DRIFT || (drift <= min_float(DRIFT_SHARE * vec_distance(from, target), MOST_DRIFT) &&
+                                    level_sweep(level, end, target, LEAST_GAP) == 1);
+}
 
 float arrival_distance(const Crowd *crowd, const Agent *agent)
 {

@@ -16,15 +16,17 @@ typedef struct Walker {
     Vec2 position, velocity;
     float radius, speed, stall;
     float segment_seconds; /* of a background agent */
+    int32_t steps_skipped; /* since it last decided, at most */
 } Walker;
 
 /* The result of path following for one agent. */
 typedef struct Decision {
     Vec2 preferred; /* velocity, in m/s */
     OrderResult result;
-    bool steady;    /* it is far from its point, and the way there changes slowly */
-    bool plain;     /* its field alone can guide it, until it stalls or nears its goal */
-    float straight; /* m that its way is known not to turn for */
+    bool steady;          /* it is far from its point, and the way there changes slowly */
+    bool plain;           /* its field alone can guide it, until it stalls or nears its goal */
+    float steady_seconds; /* for which a steady one is known to need no new look; often 0 */
+    float straight;       /* m that its way is known not to turn for */
 } Decision;
 
 /* The point that the agent is making for: its spot, the middle of its target as that is now, or where it joins its
@@ -47,17 +49,18 @@ static inline Vec2 order_point_velocity(const Crowd *crowd, const Order *order)
     return moves ? crowd_velocity(crowd, id_slot(order->target->place.agent)) : vec(0, 0);
 }
 
-/* Many who head for one point share a field, and the rest get a route each. Either way they keep to it. */
-static inline bool goes_by_field(const Agent *agent)
+/* Many who head for one point share a field or a route, and the rest get a route each. Either way they keep to it. */
+bool goes_by_field(const Crowd *crowd, const Agent *agent);
+bool shares_route(const Crowd *crowd, const Agent *agent);
+
+/* Whether a field that ends at one point will do for a target that is now at another. From afar, the ways to two
+ * points in sight of each other are much the same. */
+bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from);
+
+/* Whether something that it does once in so many steps is due, or has fallen due since it last decided. */
+static inline bool walker_is_due(const Walker *walker, int32_t steps)
 {
-    enum { MANY = 16, MANY_AT_RANGE = 256 };
-    static const float LONG_RANGE = 1.5F; /* m; only a route knows the nearest place within range */
-    if (agent->order.within > 0 &&
-        (agent->order.follower || (agent->order.within > LONG_RANGE && agent->order.target->users < MANY_AT_RANGE)))
-        return false;
-    if (agent->order.field != NO_FIELD) return true;
-    return !agent->order.follower && agent->tier != THRONG_TIER_HERO && agent->order.target->users >= MANY &&
-           target_is_point(agent->order.target);
+    return (walker->agent->order.steps + walker->slot) % steps <= walker->steps_skipped;
 }
 
 static inline OwnLine own_line(const Crowd *crowd, int32_t slot, float radius)

@@ -17,9 +17,14 @@ static const float CLOSING_UP = 12;     /* m short of the crowd at a point, from
 static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims anew on every step */
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
+static const float STEADY_SHARE = 0.4F;   /* of the way to a fixed point, that may be walked on one heading */
+static const float STALE_BEARING = 0.12F; /* rad by which a quarry may move off a chaser's heading */
+static const float LONGEST_LAG = 1;       /* s */
+
 enum {
+    FEWEST_TO_LAG = 64,
     STEPS_TO_WAIT_FOR_FIELD = 50, /* before believing a field that finds no way but may be out of date */
-    STEPS_BETWEEN_FAR_LOOKS = 20
+    STEPS_BETWEEN_FAR_LOOKS = 40
 };
 
 typedef struct TouchQuery {
@@ -133,8 +138,8 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
     Agent *agent = walker->agent;
     Order *order = &agent->order;
     const bool far_off = walker->stall == 0 && vec_distance(point, walker->position) > FAR_OFF;
-    const int32_t turn = order->steps + walker->slot;
-    if (order->means != MEANS_UNDECIDED && (far_off ? turn % STEPS_BETWEEN_FAR_LOOKS : turn % STEPS_BETWEEN_LOOKS) != 0)
+    if (order->means != MEANS_UNDECIDED &&
+        !(far_off ? walker_is_due(walker, STEPS_BETWEEN_FAR_LOOKS) : walker_is_due(walker, STEPS_BETWEEN_LOOKS)))
         return;
     if (order->means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
@@ -148,30 +153,77 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
     const Vec2 end = vec_sub(point, vec_limit(vec_sub(point, walker->position), short_by));
     const bool direct = level_is_direct(crowd->level, &agent->profile->mask, walker->position, end, walker->radius) &&
                         (order->within == 0 || has_clear_line(crowd->level, end, point));
-    order->means = direct ? MEANS_STRAIGHT : goes_by_field(agent) ? MEANS_FIELD : MEANS_ROUTE;
+    order->means = direct ? MEANS_STRAIGHT : goes_by_field(crowd, agent) ? MEANS_FIELD : MEANS_ROUTE;
 }
 
 /* `left` is the length of the way. */
 static bool is_steady(const Crowd *crowd, const Walker *walker, float left)
 {
     const Order *order = &walker->agent->order;
-    if (walker->stall != 0 || order->verb == VERB_WALK_PATH) return false;
+    if (walker->stall >= STALL_NOTICED || order->verb == VERB_WALK_PATH) return false;
     if (target_is_moving(crowd, order->target)) return left > order->within + CHASING_CLOSELY;
     return left > gathering_radius(crowd, walker) + LAST_STRETCH;
+}
+
+/* How long it may keep its heading, as far as a point at that distance is concerned. */
+static float seconds_to_keep_bearing(const Crowd *crowd, const Walker *walker, float distance)
+{
+    const Order *order = &walker->agent->order;
+    const float speed = max_float(walker->speed, WALKING_SPEED);
+    if (order->verb != VERB_CHASE)
+        return STEADY_SHARE * (distance - gathering_radius(crowd, walker) - LAST_STRETCH) / speed;
+    /* One of a few pursuers is watched more closely, and learns at once that its quarry has turned or gone. */
+    if (order->target->users < FEWEST_TO_LAG) return 0;
+    const float fastest = max_float(speed, vec_length(order_point_velocity(crowd, order)));
+    return min_float(STALE_BEARING * (distance - order->within) / fastest, LONGEST_LAG);
+}
+
+/* A shortest way turns only at walls and where the ground changes. */
+static float seconds_in_the_open(const Level *level, const Walker *walker)
+{
+    float distance;
+    level_clearances(level, &walker->position, 1, &distance);
+    if (!level_ground_is_uniform(level, &walker->agent->profile->mask, box_around(walker->position, distance)))
+        return 0;
+    return (distance - walker->radius) / max_float(walker->speed, WALKING_SPEED);
+}
+
+/* Then its field can lead it until its next turn to decide, however the two close in. */
+static bool is_far_from_quarry(const FollowingPass *pass, const Walker *walker, Vec2 point)
+{
+    const Order *order = &walker->agent->order;
+    if (order->verb != VERB_CHASE || order->target->users < FEWEST_TO_LAG || walker->agent->tier != THRONG_TIER_MID ||
+        !fields_is_brief(pass->fields, order->field) || !target_is_moving(pass->crowd, order->target))
+        return false;
+    const float seconds = (float)(LONGEST_STEADY * pass->crowd->tiers.mid_ticks) * TICK_SECONDS;
+    const float closing = walker->speed + vec_length(order_point_velocity(pass->crowd, order));
+    return vec_distance(point, walker->position) > order->within + CHASING_CLOSELY + seconds * closing;
+}
+
+/* Only one who is under way keeps a field that is not the latest. */
+static bool is_field_outdated(const FollowingPass *pass, const Walker *walker, Vec2 point, Flow flow)
+{
+    const Order *order = &walker->agent->order;
+    const Vec2 end = fields_goal_center(pass->fields, order->field);
+    if (flow != FLOW_ONWARD)
+        return order->field_hash != short_region_hash(order->target->region) || vec_distance(end, point) > FIELD_DRIFT;
+    return vec_distance(end, point) > FIELD_DRIFT && walker_is_due(walker, STEPS_BETWEEN_LOOKS) &&
+           !field_end_serves(pass->crowd->level, end, point, walker->position);
 }
 
 static Decision walk_round_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
 {
     const Agent *agent = walker->agent;
-    const Region *led_to = agent->order.target->region;
     Flow flow;
     Decision decision = follow_field(pass, walker, &flow);
-    const bool outdated = !led_to || agent->order.field_hash != short_region_hash(led_to) ||
-                          vec_distance(box_center(region_bounds(led_to)), point) > FIELD_DRIFT;
-    if (outdated && flow != FLOW_PENDING) decision.result = RESULT_NEEDS_FIELD;
+    if (flow != FLOW_PENDING && is_field_outdated(pass, walker, point, flow)) decision.result = RESULT_NEEDS_FIELD;
     decision.plain = flow == FLOW_ONWARD && order_status(&agent->order) == THRONG_AGENT_MOVING &&
-                     is_far_from_fixed_point(pass->crowd, walker, point);
-    decision.steady = flow == FLOW_ONWARD && is_steady(pass->crowd, walker, vec_distance(point, walker->position));
+                     (is_far_from_fixed_point(pass->crowd, walker, point) || is_far_from_quarry(pass, walker, point));
+    const float distance = vec_distance(point, walker->position);
+    decision.steady = flow == FLOW_ONWARD && is_steady(pass->crowd, walker, distance);
+    if (decision.steady && !decision.plain)
+        decision.steady_seconds = min_float(seconds_to_keep_bearing(pass->crowd, walker, distance),
+                                            seconds_in_the_open(pass->crowd->level, walker));
     return decision;
 }
 
@@ -185,6 +237,8 @@ static Decision walk_route_to_point(const FollowingPass *pass, const Walker *wal
     if (left <= reach + ON_THE_SPOT && joins) decision.result = RESULT_PATH_BLOCKED;
     else if (left <= reach + ON_THE_SPOT) return (Decision){.result = RESULT_ARRIVED};
     decision.steady = left < INFINITY && is_steady(crowd, walker, left);
+    if (decision.steady && decision.steady_seconds > 0)
+        decision.steady_seconds = min_float(decision.steady_seconds, seconds_to_keep_bearing(crowd, walker, left));
     if (!joins)
         decision.preferred = vec_limit(
             decision.preferred, closing_speed(crowd, walker, vec_unit(decision.preferred), max_float(left - reach, 0)));
@@ -216,6 +270,7 @@ static Decision walk_to_point(const FollowingPass *pass, const Walker *walker)
         return (Decision){.result = RESULT_ARRIVED};
     }
     Decision decision = {closing_velocity(crowd, walker, offset, reach), .steady = is_steady(crowd, walker, distance)};
+    if (decision.steady) decision.steady_seconds = seconds_to_keep_bearing(crowd, walker, distance);
     if (decision.steady && order->verb == VERB_GO && order->target->users >= FEWEST_TO_SPREAD &&
         distance > gathering_radius(crowd, walker) + CLOSING_UP) {
         OwnLine line = own_line(crowd, walker->slot, walker->radius);
@@ -251,6 +306,7 @@ static Decision walk_into_range(const FollowingPass *pass, const Walker *walker)
     const float reach = min_float(arrival_distance(crowd, walker->agent), vec_length(offset));
     decision.preferred = closing_velocity(crowd, walker, offset, reach - ON_THE_SPOT);
     decision.steady = target_is_point(order->target) && is_steady(crowd, walker, vec_length(offset));
+    decision.steady_seconds = decision.steady ? seconds_to_keep_bearing(crowd, walker, vec_length(offset)) : 0;
     return decision;
 }
 

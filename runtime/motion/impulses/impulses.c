@@ -129,7 +129,7 @@ static Vec2 carry_walker(Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
     if (index >= 0) {
         grid_displace(&crowd->grid, &crowd->store, index, end);
         crowd->store.now.clearance[index] = min_float(clearance, CLEARANCE_CAP);
-        if (crowd->store.now.mode[index] <= MODE_ASLEEP) crowd_wake(crowd, slot);
+        if (crowd->store.now.mode[index] < MODE_STEADY) crowd_wake(crowd, slot);
     } else {
         crowd_relocate(crowd, slot, end);
     }

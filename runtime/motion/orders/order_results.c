@@ -27,6 +27,7 @@ static OrderOutcome take_route(Orders *orders, int32_t slot)
     if (!found && !order_is_dealt(&crowd->agents[slot].order)) return give_up(orders, slot);
     if (!found) order_refuse_spot(orders, slot);
     else if (crowd->agents[slot].order.phase == PHASE_FAILED) order_set_off(crowd, slot);
+    if (follower_is_cramped(&orders->followers, &crowd->agents[slot])) order_change_to_field(orders, slot);
     return OUTCOME_NONE;
 }
 

@@ -2,6 +2,7 @@
 
 #include "crowd/store/entries.h"
 #include "crowd/tiers/tier_moves.h"
+#include "motion/following/arriving.h"
 #include "motion/following/path_walking.h"
 
 static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
@@ -93,17 +94,28 @@ void order_set_off(Crowd *crowd, int32_t slot)
     order_walk(crowd, slot, PHASE_MOVING, order_first_means(order));
 }
 
+/* For one who has a point for its target. Whoever asks again while it has the latest has found that wanting. */
+static bool latest_field_serves(const Crowd *crowd, int32_t slot)
+{
+    const Order *order = &crowd->agents[slot].order;
+    const Region *latest = order->target->region;
+    return latest && order->field_hash != short_region_hash(latest) &&
+           field_end_serves(crowd->level, box_center(region_bounds(latest)),
+                            target_nearest(crowd, order->target, vec(0, 0)), crowd_position(crowd, slot));
+}
+
 void order_find_field(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     Agent *agent = &crowd->agents[slot];
     Target *target = agent->order.target;
-    if (target_is_point(target) && target_exists(crowd, target) &&
+    if (target_is_point(target) && target_exists(crowd, target) && !latest_field_serves(crowd, slot) &&
         !target_set_point(&orders->targets, target, target_nearest(crowd, target, vec(0, 0)), FIELD_DRIFT))
         return;
     /* Without memory the agent is left with no field, and asks again. */
     if (!target->region || crowd_is_flying(crowd, slot)) return;
     const FieldId field = fields_acquire(orders->fields, target->region, agent_radius(agent), &agent->profile->mask);
+    if (field != NO_FIELD && target_is_moving(crowd, target)) fields_expect_brief_use(orders->fields, field);
     set_field(orders, slot, field, target->region);
 }
 
@@ -275,15 +287,22 @@ static bool prefers_field_to_waiting(const Orders *orders, const Agent *agent)
     enum { LONG_QUEUE = 384, A_FEW = 4 };
     return !agent->order.follower && agent->tier != THRONG_TIER_HERO && !order_is_dealt(&agent->order) &&
            agent->order.within == 0 && agent->order.target->place.type == PLACE_POINT &&
-           agent->order.target->users >= A_FEW && routes_pending(orders->routes) >= LONG_QUEUE;
+           agent->order.target->users >= A_FEW && routes_pending(orders->routes) >= LONG_QUEUE &&
+           !shares_route(orders->crowd, agent);
+}
+
+void order_change_to_field(Orders *orders, int32_t slot)
+{
+    follower_drop(&orders->followers, slot);
+    order_find_field(orders, slot);
+    order_walk(orders->crowd, slot, orders->crowd->agents[slot].order.phase, MEANS_UNDECIDED);
 }
 
 void order_find_route(Orders *orders, int32_t slot)
 {
     Crowd *crowd = orders->crowd;
     if (prefers_field_to_waiting(orders, &crowd->agents[slot])) {
-        order_find_field(orders, slot);
-        order_walk(crowd, slot, crowd->agents[slot].order.phase, MEANS_UNDECIDED);
+        order_change_to_field(orders, slot);
         return;
     }
     Vec2 point;
@@ -300,7 +319,7 @@ void orders_prepare(Orders *orders)
             level_is_direct(crowd->level, &agent->profile->mask, crowd_position(crowd, slot),
                             agent->order.target->place.point, agent_radius(agent)))
             continue;
-        if (goes_by_field(agent)) order_find_field(orders, slot);
+        if (goes_by_field(crowd, agent)) order_find_field(orders, slot);
         else order_find_route(orders, slot);
     }
 }

@@ -107,6 +107,8 @@ void order_find_field(Orders *orders, int32_t slot);
 /* Has its field, if it has one, reach to where it is. */
 void order_ask_the_way(Orders *orders, int32_t slot);
 void order_find_route(Orders *orders, int32_t slot);
+/* For one who is on its way to a point. */
+void order_change_to_field(Orders *orders, int32_t slot);
 
 /* At the end of a tick, once the results have been acted on. */
 void orders_deal_spots(Orders *orders);

@@ -199,7 +199,7 @@ static void ask_for_way(Orders *orders, int32_t slot)
     if (order->verb == VERB_WALK_PATH) order->field_hash = short_region_hash(order->target->region);
     if (order->verb == VERB_BE_LED || crowd_is_flying(crowd, slot)) return;
     Vec2 point;
-    if (target_is_region(order->target) || order->means == MEANS_FIELD || (failed && goes_by_field(agent)))
+    if (target_is_region(order->target) || order->means == MEANS_FIELD || (failed && goes_by_field(crowd, agent)))
         order_find_field(orders, slot);
     const bool routed = order->means == MEANS_ROUTE || (failed && (order->field == NO_FIELD || order->within > 0));
     if (routed && order_point(crowd, agent, &point)) follower_request(&orders->followers, slot, point);

@@ -76,8 +76,8 @@ static Decision decide_flying(const Crowd *crowd, const Airspace *air, Flyer *fl
         const Path *path = target->path;
         if (!floors_on_one_surface(crowd->floors, pose->position, path->samples[0]))
             return give_up_on_floor(pose, flyer, order);
-        const Walker walker = {agent, flyer->slot, pose->position, pose->velocity, flyer->radius, flyer->max_speed, 0,
-                               0};
+        const Walker walker = {agent,         flyer->slot,      pose->position, pose->velocity,
+                               flyer->radius, flyer->max_speed, .stall = 0};
         const Vec2 preferred = decide_along_path(crowd, &walker).preferred;
         if (path->loop || order->path.sample < path->count - 1) return (Decision){.preferred = preferred};
         point = path->samples[path->count - 1];

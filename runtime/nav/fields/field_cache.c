@@ -149,6 +149,16 @@ void fields_release(Fields *fields, FieldId field)
     if (--fields->fields.items[field].users == 0) fields->fields.items[field].released = ++fields->releases;
 }
 
+void fields_expect_brief_use(Fields *fields, FieldId field) { fields->fields.items[field].brief = true; }
+
+bool fields_is_brief(const Fields *fields, FieldId field) { return fields->fields.items[field].brief; }
+bool fields_any_is_brief(const Fields *fields) { return fields->any_is_brief; }
+
+Vec2 fields_goal_center(const Fields *fields, FieldId field)
+{
+    return box_center(region_bounds(fields->fields.items[field].spec.goal));
+}
+
 void fields_watch(Fields *fields, FieldId field, bool watched)
 {
     fields->fields.items[field].watched += watched ? 1 : -1;

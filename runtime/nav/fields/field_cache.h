@@ -30,6 +30,7 @@ typedef struct Field {
     bool maybe_stale;  /* taken from the cache after the level changed, so that its "unreachable" means nothing */
     bool behind_crowd; /* the traffic has been counted since it was solved */
     bool shaped_by_crowd;
+    bool brief;          /* see fields_expect_brief_use */
     bool crowd_aware;    /* as its goal says, copied to save a cache miss on each tick */
     bool on_table;       /* its users read its table: it has no whole field, or one that is slow to come */
     int32_t coarseness;  /* that its whole field is to have, or 0 for none; as of this tick's plan */
@@ -69,6 +70,7 @@ struct Fields {
     Work backlog;                  /* of the whole fields that are waited for */
     FieldTables tables;
     bool last_was_urgent;
+    bool any_is_brief;
     bool wants_reports, wants_traffic;
     Congestion congestion;
     CutNodeQueue cut_node_queue;

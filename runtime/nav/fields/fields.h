@@ -21,6 +21,13 @@ void fields_destroy(Fields *fields);
 FieldId fields_acquire(Fields *fields, Region *goal, float radius, const AreaMask *mask);
 void fields_release(Fields *fields, FieldId field);
 
+/* Says that its goal is on the move, so that a coarser field, which is sooner made, serves better. */
+void fields_expect_brief_use(Fields *fields, FieldId field);
+bool fields_is_brief(const Fields *fields, FieldId field);
+/* Of those that were held when the tick was planned. */
+bool fields_any_is_brief(const Fields *fields);
+Vec2 fields_goal_center(const Fields *fields, FieldId field);
+
 /* A user asks when it sets out, and again whenever it finds its way pending. It costs nothing with a whole field. */
 void fields_ask(Fields *fields, FieldId id, Vec2 from);
 bool fields_must_be_asked(const Fields *fields, FieldId field);

@@ -22,6 +22,7 @@ static const Saved FIELD[] = {
     SAVED(Field, maybe_stale),
     SAVED(Field, behind_crowd),
     SAVED(Field, shaped_by_crowd),
+    SAVED(Field, brief),
     SAVED(Field, solved_for),
     SAVED(Field, on_table),
     SAVED_IN(Field, coarseness, 0, MOST_COARSENESS),

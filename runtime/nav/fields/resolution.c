@@ -10,6 +10,8 @@
 #define USER_CELLS 1.0e3F    /* small companies are many, and their fields would come after they had no more need */
 #define WAYPOINT_CELLS 60.0F /* cost as much to solve as one waypoint and the nodes that it is connected to */
 #define EXACT_READER_CELLS 500.0F /* cost as much as some seconds of one person querying the exact walls */
+#define BRIEF_CELLS 5e4F          /* are solved in a few ticks, at a small share of each */
+#define BRIEF_USERS 8             /* query the walls as much in a brief field's life as one does in another's */
 #define FACING 0.6F               /* the cosine of the widest angle at which a wall is across from another */
 enum { SAMPLES = 192, FEWEST_USERS = 4, CROWD_USERS = 256 };
 
@@ -84,6 +86,15 @@ static float cost_of(const ResolutionSizes *sizes, int32_t resolution, int32_t u
 /* A crowd's table would cost more on every tick than a field that is over its share does once. */
 bool resolution_needs_field(int32_t users, bool must) { return must || users >= CROWD_USERS; }
 
+/* The finest resolution that costs no more than so many cells, or else the cheapest. */
+static int32_t finest_within(const ResolutionSizes *sizes, int32_t users, float cells)
+{
+    int32_t best = 0;
+    for (int32_t resolution = 1; resolution < RESOLUTIONS && cost_of(sizes, best, users) > cells; resolution++)
+        if (cost_of(sizes, resolution, users) < cost_of(sizes, best, users)) best = resolution;
+    return best;
+}
+
 int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must)
 {
     const float finest = cell_count(level, 1);
@@ -98,8 +109,13 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
     ResolutionSizes *sizes = demand->sizes;
     if (finest <= cells && resolution_needs_field(users, must)) return 1;
     if (sizes->version != level->version) estimate_sizes(level, sizes);
-    int32_t best = 0;
-    for (int32_t resolution = 1; resolution < RESOLUTIONS && cost_of(sizes, best, users) > cells; resolution++)
-        if (cost_of(sizes, resolution, users) < cost_of(sizes, best, users)) best = resolution;
+    const int32_t best = finest_within(sizes, users, cells);
     return resolution_needs_field(users, must) || cost_of(sizes, best, users) <= cells ? COARSENESS[best] : 0;
+}
+
+int32_t resolution_for_brief_use(const Level *level, const FieldDemand *demand, int32_t users)
+{
+    if (cell_count(level, 1) <= BRIEF_CELLS) return 1;
+    if (demand->sizes->version != level->version) estimate_sizes(level, demand->sizes);
+    return COARSENESS[finest_within(demand->sizes, users / BRIEF_USERS, BRIEF_CELLS)];
 }

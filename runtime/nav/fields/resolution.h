@@ -27,5 +27,7 @@ typedef struct FieldDemand {
 bool resolution_needs_field(int32_t users, bool must);
 /* 0 when the goal is better served by a table, which it never is if it `must` have a whole field. */
 int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must);
+/* For a field that will be out of date within a second or two. */
+int32_t resolution_for_brief_use(const Level *level, const FieldDemand *demand, int32_t users);
 
 #endif

@@ -5,6 +5,8 @@
 enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no usable field */
+    BRIEF_WORK = 400000,  /* the same, for coarse fields to those who are chased, which come all the time */
+    BRIEF_JOB = 5 * BRIEF_WORK,
     MOST_WORK = 1000000,
     RUSH_WORK = 2000000,       /* while a crowd stands that is too large for tables */
     LARGE_WORK = 500000,       /* at most, for rebuilds of large fields: they last long enough to slow every frame */
@@ -78,6 +80,7 @@ static void review(Fields *fields, FieldId id, Work *work)
 
 typedef struct Backlog {
     int32_t rebuilds, waiting; /* the waiting ones have no usable solution */
+    int32_t waiting_briefly;   /* those of them that are coarse, for brief use */
     Work new_work, all_work;
     bool crowd_aware, behind_crowd, crowd_stands;
 } Backlog;
@@ -112,6 +115,8 @@ static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *dem
     Field *field = &fields->fields.items[id];
     if (field->users == 0 || has_job(fields, id)) return;
     field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, must_be_whole(field));
+    if (field->coarseness > 0 && field->brief && !mask_is_restricted(&field->spec.mask))
+        field->coarseness = max_int(field->coarseness, resolution_for_brief_use(fields->level, demand, field->users));
     if (field->coarseness > 0) return;
     if (field->needed) field_cache_drop_solution(fields, id);
     if (!field->solution.codes && !field->on_table) field_cache_set_on_table(fields, id, true);
@@ -131,10 +136,12 @@ static Backlog review_all(Fields *fields, Work *work)
     const FieldDemand demand = count_demand(fields, false);
     const int32_t company = usual_company(fields->level->bounds, demand.users);
     Backlog backlog = {0};
+    fields->any_is_brief = false;
     for (FieldId id = 0; id < fields->fields.count; id++) {
         Field *field = &fields->fields.items[id];
         if (field->users == 0) continue;
         fields->maps.items[id].spread = spread_of(max_int(field->users, company));
+        fields->any_is_brief |= field->brief;
         review(fields, id, work);
         if (is_due(field) || !field->solution.codes) choose_resolution(fields, id, &demand);
         /* It grows with the wait, so that every field's turn comes. */
@@ -145,6 +152,7 @@ static Backlog review_all(Fields *fields, Work *work)
         const Work job = work_of_job(fields->level->bounds, field->coarseness);
         backlog.rebuilds++;
         backlog.waiting += is_urgent(field);
+        backlog.waiting_briefly += is_urgent(field) && field->brief && job <= BRIEF_JOB;
         backlog.new_work += is_urgent(field) ? job : 0;
         backlog.all_work += job;
     }
@@ -291,8 +299,9 @@ static void set_budget(Fields *fields, const Backlog *backlog)
 {
     const Box bounds = fields->level->bounds;
     const bool urgent = backlog->waiting > 0;
-    Work wanted = backlog->rebuilds * work_of_job(bounds, 1) / BACKLOG_TICKS;
-    if (urgent && wanted < URGENT_WORK) wanted = URGENT_WORK;
+    Work wanted = (backlog->rebuilds - backlog->waiting_briefly) * work_of_job(bounds, 1) / BACKLOG_TICKS;
+    const Work urgent_work = backlog->waiting > backlog->waiting_briefly ? URGENT_WORK : BRIEF_WORK;
+    if (urgent && wanted < urgent_work) wanted = urgent_work;
     if (backlog->rebuilds > 0 && wanted < fields->budget) wanted = fields->budget;
     const Work most = is_large(bounds, 1) && !urgent ? LARGE_WORK : MOST_WORK;
     fields->budget = wanted < LEAST_WORK ? LEAST_WORK : wanted;

@@ -148,7 +148,7 @@ RouteGuidance corridor_follow(Corridor corridor, const Terrain *terrain, RouteCu
 
     const float along = station[1].distance_left + to_next;
     return (RouteGuidance){vec_unit(vec_sub(attraction.point, walker->position)),
-                           sqrtf(along * along + projection.distance_squared), lost};
+                           sqrtf(along * along + projection.distance_squared), .lost = lost};
 }
 
 int32_t corridor_gate_ahead(Corridor corridor, const Terrain *terrain, RouteCursor cursor, const RouteWalker *walker,
@@ -187,8 +187,16 @@ static bool leg_is_near(const CorridorStation *from, const Box *boxes, int32_t c
     Box leg = {from->inner, from->inner};
     const Vec2 others[] = {from[0].outer, from[1].inner, from[1].outer};
     for (int32_t i = 0; i < COUNT_OF(others); i++) leg = box_union(leg, (Box){others[i], others[i]});
-    for (int32_t i = 0; i < count; i++)
-        if (box_overlaps(leg, boxes[i])) return true;
+    const float width =
+        max_float(vec_distance(from[0].inner, from[0].outer), vec_distance(from[1].inner, from[1].outer));
+    for (int32_t i = 0; i < count; i++) {
+        if (!box_overlaps(leg, boxes[i])) continue;
+        /* The box of a long leg says little. */
+        const Vec2 center = box_center(boxes[i]);
+        if (vec_length(segment_offset(from[0].inner, from[1].inner, center)) <=
+            width + vec_distance(center, boxes[i].high))
+            return true;
+    }
     return false;
 }
 

@@ -1,5 +1,7 @@
 #include "nav/routes/planner.h"
 
+#include "nav/routes/shared_route.h"
+
 enum {
     MOST_ATTEMPTS = 3, /* so that a level that changes every tick still gets answers */
     MOST_SLIDES = 12,
@@ -107,8 +109,17 @@ static PlannerStage after_part(Planner *planner)
 
 static PlannerStage after_pulling(Planner *planner)
 {
-    corridor_builder_begin(&planner->builder);
-    return planner->job.wants_corridor ? PLANNER_CORRIDOR : after_part(planner);
+    const PlannerJob *job = &planner->job;
+    const Polyline *way = &planner->puller.way;
+    CorridorBuilder *builder = &planner->builder;
+    TileContext *context = &planner->cache.context;
+    corridor_builder_begin(builder);
+    if (job->shared_width == 0) return job->wants_corridor ? PLANNER_CORRIDOR : after_part(planner);
+    context->out_of_memory |= !ARRAY_RESERVE(context->memory, builder->stations, way->count);
+    if (context->out_of_memory) return PLANNER_OUT_OF_MEMORY;
+    shared_route_lay(way, &job->terrain, job->shared_width, builder->stations.items, &context->work);
+    builder->stations.count = way->count;
+    return after_part(planner);
 }
 
 static bool ends_on_point(const PlannerJob *job) { return !job->region && job->within == 0; }

@@ -13,6 +13,7 @@ typedef struct PlannerJob {
     Vec2 from, to;
     Region *region; /* in place of `to` */
     float within;
+    float shared_width; /* as in RouteRequest */
     bool wants_corridor;
     bool nearest_only; /* as in RouteRequest */
 } PlannerJob;

@@ -6,7 +6,7 @@
 
 /* Two queues serve the simulation. Queries have a planner too, so that they touch nothing of the simulation's. */
 enum { QUEUE_HEROES, QUEUE_OTHERS, SIMULATION_QUEUES, QUEUE_QUERIES = SIMULATION_QUEUES, QUEUE_COUNT };
-enum { NO_ROUTE = -1 };
+enum { NO_ROUTE = -1, JOINABLE_ROUTES = 32 };
 
 typedef struct Route {
     PlannerJob job;
@@ -24,6 +24,7 @@ typedef struct RouteResult {
     RouteId route; /* NONE once it has been released */
     int32_t first_station, station_count;
     uint64_t changes_seen;
+    bool joinable; /* it is shared, and was found by a search */
 } RouteResult;
 
 typedef struct RequestQueue {
@@ -43,6 +44,7 @@ typedef struct Routes {
     ARRAY(Route) slots;
     RouteId first_free;
     int32_t pending;
+    RouteId joinable[JOINABLE_ROUTES]; /* the latest first; NO_ROUTE for one that has been released */
     RequestQueue queues[QUEUE_COUNT];
     int32_t tasks[SIMULATION_QUEUES], task_count;
 } Routes;

@@ -28,6 +28,7 @@ typedef struct RouteGuidance {
     Vec2 direction;      /* a unit vector to the attraction point; zero when standing on the route's end */
     float distance_left; /* along the route */
     bool lost;           /* no nearby part of the route is in sight: ask for a new one */
+    float straight_for;  /* m for which that direction is known to hold; often 0 */
 } RouteGuidance;
 
 #endif

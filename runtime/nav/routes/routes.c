@@ -2,9 +2,11 @@
 
 #include "base/core/prefetch.h"
 #include "level/walls/crossings.h"
+#include "level/walls/size_class.h"
 #include "nav/routes/request_queue.h"
+#include "nav/routes/shared_route.h"
 
-enum { LEAST_STATIONS = 64 };
+enum { LEAST_STATIONS = 64, LEAST_SHARED_STATIONS = 16 };
 
 static const int64_t WORK_PER_TICK[SIMULATION_QUEUES] = {10000, 5000};
 static const int64_t ENDLESS_WORK = INT64_MAX / 4;
@@ -14,7 +16,7 @@ Routes *routes_create(Memory *memory, const Level *level)
     Routes *routes = NEW(memory, Routes, 1);
     if (!routes) return NULL;
     *routes = (Routes){.memory = memory, .level = level, .first_free = NO_ROUTE};
-
+    for (int32_t i = 0; i < JOINABLE_ROUTES; i++) routes->joinable[i] = NO_ROUTE;
     for (int32_t i = 0; i < QUEUE_COUNT; i++) routes->queues[i] = (RequestQueue){.first = NO_ROUTE, .last = NO_ROUTE};
     return routes;
 }
@@ -41,8 +43,13 @@ static PlannerJob job_for(const Routes *routes, const RouteRequest *request)
 {
     const Terrain terrain = {routes->level, request->mask ? *request->mask : (AreaMask){0}, request->radius,
                              request->discs, .disc_count = min_int(request->disc_count, MOST_DISCS)};
-    return (PlannerJob){terrain,         request->from,   request->to,
-                        request->region, request->within, .nearest_only = request->nearest_only};
+    return (PlannerJob){terrain,
+                        request->from,
+                        request->to,
+                        request->region,
+                        request->within,
+                        request->shared_width,
+                        .nearest_only = request->nearest_only};
 }
 
 static bool copy_discs(Memory *memory, Route *route, Terrain *terrain)
@@ -103,6 +110,8 @@ void routes_release(Routes *routes, RouteId route)
             if (queue->results.items[i].route == route) queue->results.items[i].route = NO_ROUTE;
         leave_queue(routes, slot);
     }
+    for (int32_t i = 0; slot->job.shared_width > 0 && i < JOINABLE_ROUTES; i++)
+        if (routes->joinable[i] == route) routes->joinable[i] = NO_ROUTE;
     region_release(slot->job.region);
     slot->job.region = NULL;
     slot->next = routes->first_free;
@@ -115,6 +124,11 @@ static Corridor corridor_of(const Routes *routes, RouteId route)
 {
     const Route *slot = &routes->slots.items[route];
     return (Corridor){slot->stations.items, slot->stations.count};
+}
+
+bool routes_is_cramped(const Routes *routes, RouteId route)
+{
+    return routes->slots.items[route].job.shared_width > 0 && shared_route_is_cramped(corridor_of(routes, route));
 }
 
 Vec2 routes_end(const Routes *routes, RouteId route)
@@ -158,11 +172,64 @@ static bool keep_result(RequestQueue *queue)
     if (planner->stage == PLANNER_OUT_OF_MEMORY) return false;
     const Corridor corridor = planner_corridor(planner);
     const RouteResult result = {queue->served, queue->stations.count,
-                                planner->stage == PLANNER_FOUND ? corridor.count : 0, planner->cache.changes_seen};
+                                planner->stage == PLANNER_FOUND ? corridor.count : 0, planner->cache.changes_seen,
+                                planner->stage == PLANNER_FOUND && planner->job.shared_width > 0 &&
+                                    planner->whole_way.count == 0};
     if (!ARRAY_RESERVE(&queue->memory, queue->stations, result.first_station + result.station_count)) return false;
     for (int32_t i = 0; i < result.station_count; i++)
         queue->stations.items[queue->stations.count++] = corridor.stations[i];
     return ARRAY_PUSH(&queue->memory, queue->results, result);
+}
+
+/* The stations of a joinable route, wherever they are kept so far. */
+typedef struct Joinable {
+    RouteId route;
+    Corridor corridor;
+    uint64_t changes_seen;
+} Joinable;
+
+/* This tick's results are counted down from -1. */
+static Joinable joinable_at(const Routes *routes, const RequestQueue *queue, int32_t number)
+{
+    if (number >= 0) {
+        const RouteId id = routes->joinable[number];
+        return id == NO_ROUTE ? (Joinable){.route = NO_ROUTE}
+                              : (Joinable){id, corridor_of(routes, id), routes->slots.items[id].changes_seen};
+    }
+    const RouteResult *result = &queue->results.items[-1 - number];
+    if (!result->joinable) return (Joinable){.route = NO_ROUTE};
+    return (Joinable){
+        result->route, {queue->stations.items + result->first_station, result->station_count}, result->changes_seen};
+}
+
+static bool leads_the_same_way(const PlannerJob *job, const PlannerJob *other)
+{
+    const float radius = other->terrain.radius;
+    return vec_distance_squared(job->to, other->to) == 0 && job->terrain.radius <= radius &&
+           size_class_radius(job->terrain.radius) == size_class_radius(radius);
+}
+
+/* Returns whether the request has its result, from the route of another. */
+static bool join_another(const Routes *routes, RequestQueue *queue, const PlannerJob *job)
+{
+    const uint64_t changes = level_change_count(routes->level);
+    for (int32_t number = -queue->results.count; number < JOINABLE_ROUTES; number++) {
+        const Joinable other = joinable_at(routes, queue, number);
+        if (other.route == NO_ROUTE || other.changes_seen != changes ||
+            !leads_the_same_way(job, &routes->slots.items[other.route].job))
+            continue;
+        const int32_t station =
+            shared_route_join(other.corridor, &job->terrain, job->from, &queue->planner->cache.context.work);
+        if (station == NO_STATION) continue;
+        const RouteResult result = {queue->served, queue->stations.count, 1 + other.corridor.count - station, changes,
+                                    .joinable = false};
+        if (!ARRAY_RESERVE(&queue->memory, queue->stations, result.first_station + result.station_count)) return false;
+        const CorridorStation *joined = joinable_at(routes, queue, number).corridor.stations + station; /* as moved */
+        queue->stations.items[queue->stations.count++] = shared_route_start(job->from, joined);
+        for (int32_t i = 1; i < result.station_count; i++) queue->stations.items[queue->stations.count++] = *joined++;
+        return ARRAY_PUSH(&queue->memory, queue->results, result);
+    }
+    return false;
 }
 
 void routes_work(Routes *routes, int32_t task)
@@ -175,7 +242,9 @@ void routes_work(Routes *routes, int32_t task)
     for (RouteId id = queue->first; id != NO_ROUTE && planner_work(planner) < until;
          id = routes->slots.items[id].next) {
         queue->served = id;
-        if (planner->stage == PLANNER_IDLE) planner_begin(planner, &routes->slots.items[id].job);
+        const PlannerJob *job = &routes->slots.items[id].job;
+        if (planner->stage == PLANNER_IDLE && job->shared_width > 0 && join_another(routes, queue, job)) continue;
+        if (planner->stage == PLANNER_IDLE) planner_begin(planner, job);
         if (!planner_run(planner, until)) break;
         const bool kept = keep_result(queue);
         planner->stage = PLANNER_IDLE;
@@ -188,8 +257,8 @@ void routes_work(Routes *routes, int32_t task)
 /* Slots pass from short routes to long ones, so they grow in big steps and soon stop. */
 static bool reserve_stations(Memory *memory, Route *route, int32_t stations)
 {
-    return stations <= route->stations.capacity ||
-           ARRAY_RESERVE(memory, route->stations, max_int(2 * stations, LEAST_STATIONS));
+    const int32_t least = route->job.shared_width > 0 ? LEAST_SHARED_STATIONS : LEAST_STATIONS;
+    return stations <= route->stations.capacity || ARRAY_RESERVE(memory, route->stations, max_int(2 * stations, least));
 }
 
 static void publish_results(Routes *routes, RequestQueue *queue)
@@ -208,6 +277,9 @@ static void publish_results(Routes *routes, RequestQueue *queue)
         route->changes_seen = result->changes_seen;
         route->state = result->station_count > 0 ? ROUTE_FOUND : ROUTE_UNREACHABLE;
         leave_queue(routes, route);
+        if (!result->joinable) continue;
+        memmove(routes->joinable + 1, routes->joinable, (JOINABLE_ROUTES - 1) * sizeof *routes->joinable);
+        routes->joinable[0] = result->route;
     }
     queue->results.count = queue->stations.count = 0;
 }
@@ -261,7 +333,9 @@ RouteGuidance routes_follow(const Routes *routes, RouteId route, RouteCursor *cu
 {
     int32_t first;
     const Corridor part = part_of(routes, route, walker->position, cursor, &first);
-    const RouteGuidance guidance = corridor_follow(part, &routes->slots.items[route].job.terrain, cursor, walker);
+    const PlannerJob *job = &routes->slots.items[route].job;
+    const RouteGuidance guidance = job->shared_width > 0 ? shared_route_follow(part, &job->terrain, cursor, walker)
+                                                         : corridor_follow(part, &job->terrain, cursor, walker);
     cursor->station += first;
     return guidance;
 }
@@ -288,7 +362,7 @@ void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cur
 {
     enum { STATIONS = 4 }; /* from the one before the cursor */
     const Route *slot = &routes->slots.items[route];
-    if (!cursor) prefetch(&slot->stations);
+    if (!cursor) prefetch_bytes(slot, sizeof *slot);
     else
         prefetch_bytes(slot->stations.items + clamp_int(cursor->station - 1, 0, slot->stations.count),
                        STATIONS * sizeof(CorridorStation));
@@ -303,8 +377,15 @@ uint64_t routes_version(const Routes *routes) { return level_change_count(routes
 
 bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cursor)
 {
+    return routes_is_still_clear(routes, route, cursor, 0);
+}
+
+bool routes_is_still_clear(const Routes *routes, RouteId route, const RouteCursor *cursor, uint64_t version)
+{
     const Route *slot = &routes->slots.items[route];
-    return corridor_is_clear(corridor_of(routes, route), &slot->job.terrain, cursor->station, slot->changes_seen);
+    const uint64_t seen =
+        version > slot->changes_seen && version <= routes_version(routes) ? version : slot->changes_seen;
+    return corridor_is_clear(corridor_of(routes, route), &slot->job.terrain, cursor->station, seen);
 }
 
 bool routes_path(Routes *routes, const RouteRequest *request, RoutePath *out_path)

@@ -21,6 +21,9 @@ typedef struct RouteRequest {
     int32_t disc_count;
     bool nearest_only; /* it asks for no way, only for routes_end: the nearest place to the goal that the body can get
                           to */
+    /* m. Above 0, it is for one of a company that walks so wide, to a point on ground that all costs the same, and may
+     * get the route of another; see shared_route.h. */
+    float shared_width;
 } RouteRequest;
 
 Routes *routes_create(Memory *memory, const Level *level);
@@ -31,6 +34,8 @@ void routes_destroy(Routes *routes);
 RouteId routes_request(Routes *routes, const RouteRequest *request);
 void routes_release(Routes *routes, RouteId route);
 RouteState routes_state(const Routes *routes, RouteId route);
+/* Whether a found route is a shared one, and too narrow for that. */
+bool routes_is_cramped(const Routes *routes, RouteId route);
 /* Where a found route ends: its target, or the nearest spot to it where the body can stand. */
 Vec2 routes_end(const Routes *routes, RouteId route);
 
@@ -65,6 +70,8 @@ void routes_prefetch(const Routes *routes, RouteId route, const RouteCursor *cur
 uint64_t routes_version(const Routes *routes);
 /* Whether the rest of a found route can still be walked. Only the parts near a change are looked at. */
 bool routes_is_clear(const Routes *routes, RouteId route, const RouteCursor *cursor);
+/* The same, for a route that was found clear at that version. */
+bool routes_is_still_clear(const Routes *routes, RouteId route, const RouteCursor *cursor, uint64_t version);
 
 /* The edges of a found route's corridor at one of its stations. False past the last. */
 bool routes_station(const Routes *routes, RouteId route, int32_t index, Vec2 *out_left, Vec2 *out_right);

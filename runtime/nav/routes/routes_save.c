@@ -18,6 +18,7 @@ static const Saved ROUTE[] = {
     SAVED_IN(Route, job.from, -2e7, 2e7),
     SAVED_IN(Route, job.to, -2e7, 2e7),
     SAVED_IN(Route, job.terrain.radius, 0, 10),
+    SAVED_IN(Route, job.shared_width, 0, FARTHEST),
     SAVED(Route, changes_seen),
     SAVED_IN(Route, state, 0, ROUTE_UNREACHABLE),
     SAVED_IN(Route, queue, 0, SIMULATION_QUEUES - 1),
@@ -92,6 +93,13 @@ static void link_queues(Archive *archive, Routes *routes, const ArchiveClaims *f
             routes->pending++;
         }
     }
+    for (int32_t i = 0; i < JOINABLE_ROUTES; i++) {
+        const RouteId id = routes->joinable[i];
+        archive_require(archive,
+                        id == NO_ROUTE || (id < routes->slots.count && !free->taken[id] &&
+                                           slots[id].state == ROUTE_FOUND && slots[id].job.shared_width > 0),
+                        "route %d cannot be joined", id);
+    }
     for (RouteId id = 0; id < routes->slots.count && archive_ok(archive); id++)
         archive_require(archive, free->taken[id] || queued.taken[id] || slots[id].state != ROUTE_PENDING,
                         "route %d waits in no queue", id);
@@ -117,6 +125,7 @@ uint64_t routes_layout(uint64_t stamp)
 
 SavedRoutes *routes_archive(Archive *archive, Routes *routes)
 {
+    ARCHIVE_VALUES(archive, "joinable_routes", routes->joinable, JOINABLE_ROUTES, NO_ROUTE, INT32_MAX);
     if (archive->hashing) {
         hash_queues(archive, routes);
         return NULL;

@@ -446,6 +446,20 @@ static ThrongAgentId nearest_of(const Crowd *crowd, Location from, const int32_t
     return nearest;
 }
 
+/* m: a box that reaches so far holds a few dozen, if they stand as thinly all round the point as along its row. To
+ * search a smaller one would cost hardly less. */
+static int32_t first_reach(const Crowd *crowd, Vec2 from)
+{
+    enum { AGENTS_IN_BOX = 48, SAMPLED = 4, LEAST_REACH = 2, MOST_REACH = 16 };
+    const Grid *grid = &crowd->grid;
+    const GridRow *row = &grid->rows.items[grid_row_of(grid, from.y)];
+    if (crowd->floors || crowd->background.count > 0 || row->count < 2 * SAMPLED) return LEAST_REACH;
+    const int32_t middle = clamp_int(grid_seek(grid, row, from.x), row->first + SAMPLED, row_end(row) - SAMPLED);
+    const float area_each =
+        ROW_HEIGHT * (grid->sorted_x[middle + SAMPLED - 1] - grid->sorted_x[middle - SAMPLED]) / (2 * SAMPLED - 1);
+    return (int32_t)clamp_float(sqrtf(AGENTS_IN_BOX * area_each) / 2, LEAST_REACH, MOST_REACH);
+}
+
 ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, float *out_distance)
 {
     const Location location = floors_locate(filter->crowd->floors, from);
@@ -459,14 +473,15 @@ ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, flo
     }
     const bool is_centred = !filter->region && vec_is_zero(vec_sub(filter->within.point, from));
     const float radius = filter->radius;
-    for (int32_t reach = 2;; reach *= 4) {
+    for (int32_t reach = first_reach(filter->crowd, from);; reach *= 4) {
         const Box near = box_around(from, (float)reach);
         filter->box = box_common(near, whole);
         if (is_centred) filter->radius = min_float(radius, 1.5F * (float)reach); /* which takes in the box's corners */
         const bool is_empty = filter->box.low.x > filter->box.high.x || filter->box.low.y > filter->box.high.y;
         const int32_t count = is_empty ? 0 : filter_list(filter, slots);
         const ThrongAgentId nearest = nearest_of(filter->crowd, location, slots, count, out_distance);
-        if (*out_distance <= (float)reach || (box_contains(near, all.low) && box_contains(near, all.high)))
+        if (*out_distance <= (float)reach || (is_centred && radius <= (float)reach) ||
+            (box_contains(near, all.low) && box_contains(near, all.high)))
             return nearest;
     }
 }

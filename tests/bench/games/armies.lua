@@ -1,4 +1,4 @@
--- Two armies of 50 companies each, in three sizes of unit, between cliffs. A company gets an order on every sixth tick, a
+-- Two armies of 50 companies each, in three sizes, between cliffs. A company gets an order on every sixth tick, a
 -- building goes up every two seconds, and each unit looks for an enemy once a second.
 local throng = require "throng"
 

@@ -1,4 +1,4 @@
--- 50,000 townsfolk, alone or in groups, visit 300 shops. The focus moves down a street, with the mid tier 60 m around it.
+-- 50,000 people, some in groups, visit 300 shops. The focus moves down a street, with the mid tier 60 m around it.
 local throng = require "throng"
 
 local BLOCKS_ACROSS, PITCH, BLOCK, PEOPLE = 20, 40, 28, 50000
