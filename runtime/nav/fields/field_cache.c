@@ -54,6 +54,8 @@ void field_cache_drop_solution(Fields *fields, FieldId id)
 static void free_field(Fields *fields, FieldId id)
 {
     Field *field = &fields->fields.items[id];
+    field->saved_key = 0;
+    saved_solutions_drop(&fields->saved_solutions, fields->memory, field->hash);
     field_cache_drop_solution(fields, id);
     field_table_destroy(field->table, fields->memory);
     region_release(field->spec.goal);

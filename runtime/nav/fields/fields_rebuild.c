@@ -214,6 +214,13 @@ static void disown(const Fields *keeper, uint64_t key, FieldSolution *solution)
         if (keeper->fields.items[kept].solution.codes == solution->codes) *solution = (FieldSolution){0};
 }
 
+static bool has_field(const Fields *fields, uint64_t hash)
+{
+    for (FieldId id = 0; id < fields->fields.count; id++)
+        if (fields->fields.items[id].hash == hash) return true;
+    return false;
+}
+
 void fields_unshare(Fields *keeper, Fields *other)
 {
     if (!keeper || !other) return;
@@ -222,10 +229,13 @@ void fields_unshare(Fields *keeper, Fields *other)
     for (int32_t i = 0; i < other->saved_solutions.count; i++) {
         SavedSolution *saved = &other->saved_solutions.items[i];
         disown(keeper, saved->key, &saved->solution);
-        if (saved->solution.codes)
+        if (saved->solution.codes && has_field(keeper, saved->field))
             saved_solutions_keep(&keeper->saved_solutions, keeper->memory, saved->field, saved->key, &saved->solution);
     }
-    for (FieldId id = 0; id < other->fields.count; id++) field_cache_retire_solution(keeper, &other->fields.items[id]);
+    for (FieldId id = 0; id < other->fields.count; id++) {
+        Field *field = &other->fields.items[id];
+        if (field->solution.codes && has_field(keeper, field->hash)) field_cache_retire_solution(keeper, field);
+    }
     for (int32_t kept = 0; kept < keeper->rasters.count; kept++)
         for (int32_t i = other->rasters.count - 1; i >= 0; i--)
             if (other->rasters.items[i] == keeper->rasters.items[kept])

@@ -44,6 +44,15 @@ SavedSolution *saved_solutions_find(const SavedSolutions *saved, uint64_t key)
     return NULL;
 }
 
+void saved_solutions_drop(SavedSolutions *saved, Memory *memory, uint64_t field)
+{
+    for (int32_t i = saved->count - 1; i >= 0; i--) {
+        if (saved->items[i].field != field) continue;
+        FieldSolution solution = take(saved, &saved->items[i]);
+        solution_free(&solution, memory);
+    }
+}
+
 void saved_solutions_free(SavedSolutions *saved, Memory *memory)
 {
     for (int32_t i = 0; i < saved->count; i++) solution_free(&saved->items[i].solution, memory);

@@ -20,6 +20,8 @@ typedef ARRAY(SavedSolution) SavedSolutions;
 void saved_solutions_keep(SavedSolutions *saved, Memory *memory, uint64_t field, uint64_t key, FieldSolution *solution);
 /* NULL if none has the key. */
 SavedSolution *saved_solutions_find(const SavedSolutions *saved, uint64_t key);
+/* For a field that is gone. */
+void saved_solutions_drop(SavedSolutions *saved, Memory *memory, uint64_t field);
 void saved_solutions_free(SavedSolutions *saved, Memory *memory);
 
 #endif
