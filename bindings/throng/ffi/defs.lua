@@ -84,6 +84,11 @@ function defs.name(value, path) return anchor(check.name(value, path)) end
 ---@param path string
 ---@return any
 function defs.names(value, path)
+  if type(value) == "string" then -- which need make no garbage
+    local list = new_strings(2)
+    list[0], list[1] = defs.name(value, path), nil
+    return list
+  end
   local names = anchor(check.names(value, path))
   local list = new_strings(#names + 1)
   for i = 1, #names + 1 do

@@ -473,7 +473,9 @@ ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, flo
     }
     const bool is_centred = !filter->region && vec_is_zero(vec_sub(filter->within.point, from));
     const float radius = filter->radius;
-    for (int32_t reach = first_reach(filter->crowd, from);; reach *= 4) {
+    int32_t first = first_reach(filter->crowd, from);
+    if (is_centred && radius <= 2 * (float)first) first = (int32_t)radius + 1; /* one search, in place of two */
+    for (int32_t reach = first;; reach *= 4) {
         const Box near = box_around(from, (float)reach);
         filter->box = box_common(near, whole);
         if (is_centred) filter->radius = min_float(radius, 1.5F * (float)reach); /* which takes in the box's corners */

@@ -106,6 +106,26 @@ describe("a company on a large level", function()
   end)
 end)
 
+describe("companies and a horde", function()
+  after_each(support.clean)
+
+  it("give the same bits on any number of threads #threads", function()
+    local function hash_on(threads)
+      local scene = { size = { 200, 200 }, obstacles = { rect(60, 0, 4, 110), rect(110, 70, 4, 130) } }
+      local world = support.world(scene, { threads = threads })
+      local quarry = world:body { at = { 90, 20 } }
+      world:spawn { at = rect(0, 0, 55, 200), count = 2500, goal = quarry }
+      for tick = 1, 120 do
+        if tick % 30 == 0 then world:spawn { at = rect(120, tick, 20, 20), count = 30, goal = { 30, tick } } end
+        quarry:move(90, 20 + tick / 5)
+        world:step()
+      end
+      return world:hash()
+    end
+    assert.equal(hash_on(1), hash_on(3))
+  end)
+end)
+
 describe("a horde behind a wall", function()
   local world, quarry
 
