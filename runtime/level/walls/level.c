@@ -2,6 +2,7 @@
 #include "level/walls/level.h"
 
 #include "level/walls/level_state.h"
+#include "level/walls/resizing.h"
 
 #include <float.h>
 
@@ -75,23 +76,40 @@ static bool prepare_index(const Level *level, const Region *edge, const IndexCos
     return index_reserve(index, level->memory, index->used_by_edge + index_cost->entries[kind]);
 }
 
-bool level_set_bounds(Level *level, Box bounds)
-{
-    LevelObstacle *old_edge = &level->obstacles.items[EDGE_OBSTACLE];
-    Region *edge = create_edge(level->memory, bounds);
-    const bool same = edge && old_edge->region && region_equal(edge, old_edge->region);
-    LevelIndex fresh[INDEX_KINDS] = {0};
-    const IndexCost index_cost = index_cost_within(level, bounds);
-    bool ready = edge && !same && index_cost_fits(&index_cost);
-    for (int32_t kind = 0; ready && kind < INDEX_KINDS; kind++)
-        ready = prepare_index(level, edge, &index_cost, kind, &fresh[kind]);
-    for (int32_t kind = 0; kind < INDEX_KINDS; kind++)
-        index_free(ready ? &level->indexes[kind] : &fresh[kind], level->memory);
-    region_release(ready ? old_edge->region : edge);
-    if (!ready) return same;
+struct Resizing {
+    Box bounds;
+    Region *edge;
+    LevelIndex indexes[INDEX_KINDS];
+};
 
-    old_edge->region = edge;
-    memcpy(level->indexes, fresh, sizeof fresh);
+void resizing_destroy(Resizing *resizing, Memory *memory)
+{
+    if (!resizing) return;
+    for (int32_t kind = 0; kind < INDEX_KINDS; kind++) index_free(&resizing->indexes[kind], memory);
+    region_release(resizing->edge);
+    memory_free(memory, resizing);
+}
+
+Resizing *resizing_create(Level *level, const IndexCost *index_cost)
+{
+    Resizing *resizing = NEW(level->memory, Resizing, 1);
+    if (!resizing) return NULL;
+    *resizing = (Resizing){index_cost->bounds, .edge = create_edge(level->memory, index_cost->bounds)};
+    bool ready = resizing->edge != NULL;
+    for (int32_t kind = 0; ready && kind < INDEX_KINDS; kind++)
+        ready = prepare_index(level, resizing->edge, index_cost, kind, &resizing->indexes[kind]);
+    if (!ready) resizing_destroy(resizing, level->memory);
+    return ready ? resizing : NULL;
+}
+
+void resizing_apply(Resizing *resizing, Level *level)
+{
+    const Resizing fresh = *resizing;
+    const Box bounds = fresh.bounds;
+    resizing->edge = level->obstacles.items[EDGE_OBSTACLE].region;
+    memcpy(resizing->indexes, level->indexes, sizeof fresh.indexes);
+    level->obstacles.items[EDGE_OBSTACLE].region = fresh.edge;
+    memcpy(level->indexes, fresh.indexes, sizeof fresh.indexes);
     for (int32_t i = 0; i < level->obstacles.count; i++)
         if (level->obstacles.items[i].region) insert_obstacle(level, i);
     const float extent = max_float(max_float(-bounds.low.x, bounds.high.x), max_float(-bounds.low.y, bounds.high.y));
@@ -101,7 +119,23 @@ bool level_set_bounds(Level *level, Box bounds)
     level->bounds = bounds;
     level_note_change(level, ANY_CHANGE, 0);
     level->bounds_version = level->version;
+}
+
+bool level_set_bounds(Level *level, Box bounds)
+{
+    const Region *edge = level->obstacles.items[EDGE_OBSTACLE].region;
+    if (edge && box_equal(region_bounds(edge), bounds)) return true;
+    const IndexCost index_cost = index_cost_within(level, bounds);
+    Resizing *resizing = index_cost_fits(&index_cost) ? resizing_create(level, &index_cost) : NULL;
+    if (!resizing) return false;
+    resizing_apply(resizing, level);
+    resizing_destroy(resizing, level->memory);
     return true;
+}
+
+bool level_reserve_obstacles(Level *level, int32_t more)
+{
+    return ARRAY_RESERVE(level->memory, level->obstacles, level->obstacles.count + more);
 }
 
 Box level_bounds(const Level *level) { return level->bounds; }

@@ -77,14 +77,13 @@ static bool add_walls(Level *level, Floors *floors, const Floors *old)
     return true;
 }
 
-static ThrongStatus check_index_cost(const SceneEditor *editor, const Floors *floors)
+static ThrongStatus add_index_cost(const Floors *floors, IndexCost *index_cost, Error *error)
 {
-    IndexCost index_cost = index_cost_within(editor->level, floors->plane);
     for (int32_t i = 0; i < floors_surface_count(floors); i++)
         for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++)
             if (floors_surface(floors, i)->walls[wall])
-                index_cost_add(&index_cost, floors_surface(floors, i)->walls[wall]);
-    TRY_UNDER(editor->reader->error, index_cost_check(&index_cost, editor->reader->error), "floors: ");
+                index_cost_add(index_cost, floors_surface(floors, i)->walls[wall]);
+    TRY_UNDER(error, index_cost_check(index_cost, error), "floors: ");
     return THRONG_OK;
 }
 
@@ -102,23 +101,32 @@ static ThrongStatus take_passes(const SceneEditor *editor, Floors *floors)
     return THRONG_OK;
 }
 
-ThrongStatus floors_stage(FloorsChange *change)
+ThrongStatus floors_make_room(FloorsChange *change, LevelRoom *room)
 {
     const SceneEditor *editor = change->editor;
     Floors *floors = change->floors;
     if (!change->differs) return THRONG_OK;
-    if (floors) TRY(check_index_cost(editor, floors));
+    for (int32_t i = 0; floors && i < room->cost_count; i++)
+        TRY(add_index_cost(floors, &room->costs[i], editor->reader->error));
     if (floors) TRY(take_passes(editor, floors));
-    const bool staged = (!floors || add_walls(editor->level, floors, editor->crowd->floors)) &&
-                        floors_reserve_crossings(floors, editor->level);
-    return staged ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
+    if (floors) room->obstacles += SURFACE_WALLS * floors_surface_count(floors);
+    return floors_reserve_crossings(floors, editor->level) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
+}
+
+ThrongStatus floors_stage(FloorsChange *change)
+{
+    const SceneEditor *editor = change->editor;
+    if (!change->differs || !change->floors) return THRONG_OK;
+    return add_walls(editor->level, change->floors, editor->crowd->floors) ? THRONG_OK
+                                                                           : FAIL_MEMORY(editor->reader->error);
 }
 
 ThrongStatus floors_add_to_level(SceneEditor *editor)
 {
     Floors *floors = editor->crowd->floors;
     if (!floors) return THRONG_OK;
-    TRY(check_index_cost(editor, floors));
+    IndexCost index_cost = index_cost_of_level(editor->level);
+    TRY(add_index_cost(floors, &index_cost, editor->reader->error));
     if (!add_walls(editor->level, floors, NULL) || !floors_reserve_crossings(floors, editor->level))
         return FAIL_MEMORY(editor->reader->error);
     floors_set_crossings(floors, editor->level);
@@ -308,14 +316,24 @@ void floors_follow(const FloorsChange *change)
     agents_clear_walls(crowd, box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS), change->changes);
 }
 
+static ThrongStatus stage_alone(FloorsChange *change, LevelRoom *room, Box bounds)
+{
+    TRY(level_room_begin(room, change->editor, bounds));
+    TRY(floors_make_room(change, room));
+    TRY(level_room_reserve(room));
+    TRY(floors_stage(change));
+    level_room_commit(room);
+    return THRONG_OK;
+}
+
 ThrongStatus floors_replace(SceneEditor *editor, Floors *floors)
 {
     const Box bounds = crowd_bounds(editor->crowd);
     FloorsChange change;
     ThrongStatus status = floors_begin(&change, editor, floors);
-    if (status == THRONG_OK) status = floors_stage(&change);
-    if (status == THRONG_OK && change.differs && !level_stage_bounds(editor, floors ? floors->plane : bounds))
-        status = FAIL_MEMORY(editor->reader->error);
+    LevelRoom room = {0};
+    if (status == THRONG_OK && change.differs) status = stage_alone(&change, &room, floors ? floors->plane : bounds);
+    level_room_end(&room);
     if (status == THRONG_OK) {
         floors_commit(&change);
         floors_follow(&change);

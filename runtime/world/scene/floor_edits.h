@@ -16,7 +16,8 @@ typedef struct FloorsChange {
 ThrongStatus floors_begin(FloorsChange *change, SceneEditor *editor, Floors *floors);
 /* What the level will have. */
 Floors *floors_to_come(const FloorsChange *change);
-/* Adds their walls to the level. The caller then gives it the bounds of their plane. */
+ThrongStatus floors_make_room(FloorsChange *change, LevelRoom *room);
+/* Adds their walls to the level, once that room is reserved. */
 ThrongStatus floors_stage(FloorsChange *change);
 void floors_commit(FloorsChange *change);
 /* Once things have been committed too: brings those, and the agents, to where their floors now lie. */

@@ -19,9 +19,8 @@ typedef struct SceneApply {
     ThrongSceneDef scene;
     Box bounds; /* of the scene, and once its floors are laid out of their plane */
     FloorsChange floors;
-    uint64_t old_changes;     /* of the level, before this scene */
-    IndexCost index_costs[2]; /* obstacles are indexed within the old bounds, and then within the new if those differ */
-    int32_t index_cost_count;
+    uint64_t old_changes; /* of the level, before this scene */
+    LevelRoom room;
     TierRules tiers;
     const void *defs[THRONG_THING_COUNT];
     int32_t counts[THRONG_THING_COUNT];
@@ -99,17 +98,6 @@ static ThrongStatus index_unnamed(SceneApply *apply)
     return THRONG_OK;
 }
 
-static ThrongStatus measure_index_costs(SceneApply *apply)
-{
-    const Level *level = apply->editor->level;
-    apply->index_costs[apply->index_cost_count++] = index_cost_of_level(level);
-    if (box_equal(level_bounds(level), apply->bounds)) return THRONG_OK;
-    apply->index_costs[apply->index_cost_count++] = index_cost_within(level, apply->bounds);
-    TRY_UNDER(apply->editor->reader->error, index_cost_check(&apply->index_costs[1], apply->editor->reader->error),
-              "size: ");
-    return THRONG_OK;
-}
-
 static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t index)
 {
     SceneEditor *editor = apply->editor;
@@ -128,8 +116,8 @@ static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t inde
     }
     if (known) thing_discard(editor, thing);
     else apply->changed.items[apply->changed.count++] = thing;
-    for (int32_t i = 0; !known && i < apply->index_cost_count; i++)
-        TRY(thing_add_index_cost(editor, thing, index, &apply->index_costs[i]));
+    for (int32_t i = 0; !known && i < apply->room.cost_count; i++)
+        TRY(thing_add_index_cost(editor, thing, index, &apply->room.costs[i]));
     return listed ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
 
@@ -164,14 +152,17 @@ static ThrongStatus stage(SceneApply *apply)
     TRY(formations_stage(editor->reader, editor->squads, &apply->scene, &apply->formations));
     TRY(columns_stage(editor->reader, &apply->scene, &apply->columns));
     TRY(index_unnamed(apply));
-    TRY(measure_index_costs(apply));
+    TRY(level_room_begin(&apply->room, editor, apply->bounds));
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
         for (int32_t i = 0; i < apply->counts[type]; i++) TRY(read_thing(apply, type, i));
     TRY(stage_renames(apply));
+    apply->room.obstacles = apply->changed.count;
+    TRY(floors_make_room(&apply->floors, &apply->room));
+    TRY(level_room_reserve(&apply->room));
     TRY(floors_stage(&apply->floors));
-    if (!index_cost_reserve(editor->level, &apply->index_costs[0])) return FAIL_MEMORY(editor->reader->error);
     for (int32_t i = 0; i < apply->changed.count; i++) TRY(thing_stage(editor, apply->changed.items[i]));
-    return level_stage_bounds(editor, apply->bounds) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
+    level_room_commit(&apply->room);
+    return THRONG_OK;
 }
 
 /* Returns the types that have changed, a bit for each. */
@@ -263,8 +254,9 @@ ThrongStatus scene_apply(SceneEditor *editor, const ThrongSceneDef *scene, Box b
     }
     editor->declarations->staging = 0;
     editor->declarations->staged_columns = NULL;
-
     editor->declarations->staged_floors = NULL;
+
+    level_room_end(&apply.room);
     floors_end(&apply.floors);
     while (apply.changed.count > 0) thing_discard(editor, apply.changed.items[--apply.changed.count]);
     ARRAY_FREE(editor->reader->memory, apply.changed);

@@ -50,15 +50,38 @@ void thing_take_from_level(SceneEditor *editor, const Thing *thing)
     if (thing->handle >= 0 && thing->type == THRONG_THING_AREA) level_remove_area(editor->level, thing->handle);
 }
 
-bool level_stage_bounds(SceneEditor *editor, Box bounds)
+ThrongStatus level_room_begin(LevelRoom *room, SceneEditor *editor, Box bounds)
 {
-    Crowd *crowd = editor->crowd;
-    const Box old = level_bounds(crowd->level);
-    if (box_equal(old, bounds)) return true;
-    if (!crowd_cover(crowd, bounds)) return false;
-    if (level_set_bounds(editor->level, bounds)) return true;
-    crowd_cover(crowd, old); /* cannot fail: the grid covered these before */
-    return false;
+    const Level *level = editor->level;
+    *room = (LevelRoom){editor, {index_cost_of_level(level)}, .cost_count = 1};
+    if (box_equal(level_bounds(level), bounds)) return THRONG_OK;
+    room->costs[room->cost_count++] = index_cost_within(level, bounds);
+    TRY_UNDER(editor->reader->error, index_cost_check(&room->costs[1], editor->reader->error), "size: ");
+    return THRONG_OK;
+}
+
+ThrongStatus level_room_reserve(LevelRoom *room)
+{
+    const SceneEditor *editor = room->editor;
+    if (!index_cost_reserve(editor->level, &room->costs[0]) || !level_reserve_obstacles(editor->level, room->obstacles))
+        return FAIL_MEMORY(editor->reader->error);
+    if (room->cost_count == 1) return THRONG_OK;
+    room->resizing = resizing_create(editor->level, &room->costs[1]);
+    room->covered = room->resizing && crowd_cover(editor->crowd, room->costs[1].bounds);
+    return room->covered ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
+}
+
+void level_room_commit(LevelRoom *room)
+{
+    if (room->resizing) resizing_apply(room->resizing, room->editor->level);
+    room->covered = false;
+}
+
+void level_room_end(LevelRoom *room)
+{
+    /* This cannot fail, as the grid covered those before. */
+    if (room->covered) crowd_cover(room->editor->crowd, level_bounds(room->editor->level));
+    if (room->resizing) resizing_destroy(room->resizing, room->editor->reader->memory);
 }
 
 ThrongStatus thing_stage(SceneEditor *editor, Thing *thing)

@@ -6,6 +6,7 @@
 #include "behavior/squads/squad.h"
 #include "crowd/tiers/budget.h"
 #include "level/walls/index_cost.h"
+#include "level/walls/resizing.h"
 #include "world/scene/reader.h"
 #include "world/scene/renames.h"
 
@@ -46,8 +47,21 @@ ThrongStatus thing_stage(SceneEditor *editor, Thing *thing);
 bool thing_add_to_level(SceneEditor *editor, Thing *thing, const Thing *old);
 void thing_take_from_level(SceneEditor *editor, const Thing *thing);
 
-/* The last step before committing, as it cannot be undone. False when memory runs out. */
-bool level_stage_bounds(SceneEditor *editor, Box bounds);
+/* The memory that a change to the level needs, which is taken before any of it is made. */
+typedef struct LevelRoom {
+    SceneEditor *editor;
+    IndexCost costs[2]; /* obstacles are indexed within the old bounds, and then within the new if those differ */
+    int32_t cost_count, obstacles; /* the caller counts what it will add in `costs` and `obstacles` */
+    Resizing *resizing;
+    bool covered; /* the crowd's grid has the new bounds, and the level not yet */
+} LevelRoom;
+
+ThrongStatus level_room_begin(LevelRoom *room, SceneEditor *editor, Box bounds);
+ThrongStatus level_room_reserve(LevelRoom *room);
+/* Once the obstacles have been added: gives the level its new bounds. */
+void level_room_commit(LevelRoom *room);
+/* Also for one that is all zeros. */
+void level_room_end(LevelRoom *room);
 
 /* Takes a thing that is not in the world's lists out of the level, and frees it. NULL is fine. */
 void thing_discard(SceneEditor *editor, Thing *thing);

@@ -21,8 +21,8 @@ START_TEST(the_result_covers_what_the_rule_says)
     Random random = {vary_seed(1), 0};
     for (int32_t round = 0; round < 60; round++) {
         Memory memory = {0};
-        ShapeList list = {&memory, &(Units){.meter = 1}};
-        Clipper clipper = {&list};
+        ShapeList list = {&memory, .units = &(Units){.meter = 1}};
+        Clipper clipper = {.out = &list};
         Quad quads[SHAPES];
         for (int32_t i = 0; i < SHAPES; i++) {
             quads[i] = random_quad(&random, round % 2);

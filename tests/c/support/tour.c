@@ -444,8 +444,8 @@ static void add_a_floor(Visit *visit)
     roof.shape_count = 1;
     DEF(Link, link, stairs);
     stairs.name = "stairs";
-    stairs.from = (ThrongLinkEnd){15.1, 6, 15.1, 8};
-    stairs.to = (ThrongLinkEnd){13, 6, 13, 8, {"roof"}};
+    stairs.from = (ThrongLinkEnd){.x = 15.1, 6, 15.1, 8};
+    stairs.to = (ThrongLinkEnd){13, 6, 13, 8, {.name = "roof"}};
     ThrongSceneDef scene = visit->town.scene;
     scene.floors = &roof;
     scene.links = &stairs;
