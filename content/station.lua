@@ -82,7 +82,7 @@ for n = 1, 2 do
   local function foot(y, width) return { 30, y_of(y), 30, y_of(y + width) } end
   local function head(y, width) return { 42, y_of(y), 42, y_of(y + width), floor = "concourse" } end
   links["down" .. n] = { type = "escalator", from = head(3.3, 1.2), to = foot(3.3, 1.2), speed = 0.65 }
-  links["stairs" .. n] = { type = "stairs", from = foot(4.9, 4), to = head(4.9, 4), cost = 5 } -- most would rather ride
+  links["stairs" .. n] = { type = "stairs", from = foot(4.9, 4), to = head(4.9, 4), cost = 3 } -- most would rather ride
   links["up" .. n] = { type = "escalator", from = foot(9.3, 1.2), to = head(9.3, 1.2), speed = 0.65 }
   links["lift" .. n] = { type = "lift", shape = box(49, 3.4, 2.4, 2.4), capacity = 6 }
   stairheads[n] = box(42, 2, 1.5, 9)

@@ -69,6 +69,18 @@ describe("the player, with floors,", function()
     assert.same({ 0x20, 0x25, 0x2e }, { pixel(260, 100) })
   end)
 
+  it("replays a floor at a time", function()
+    driver.scene(HOUSE .. [[size = { 20, 10 },
+      start = function(world) world:spawn { at = { 15, 7, floor = "gallery" }, radius = 0.5 } end]])
+    report_of(run("run scene.lua --seconds 1 --record a.rec"))
+    report_of(run("play a.rec"))
+    assert.same({ 200, 0, 0 }, { driver.picture("shot.png")(300, 140) })
+    assert.equal(0, report_of(run("play a.rec --floor gallery")).flyers)
+    local pixel = driver.picture("shot.png")
+    assert.same({ 0, 0, 200 }, { pixel(250, 140) })
+    assert.not_same({ 0, 0, 200 }, { pixel(300, 140) })
+  end)
+
   it("walks its figure up the stairs, and the view goes along", function()
     local script = "xdotool keydown Right; until grep -q gallery ticks; do ticks 1; done; xdotool keyup Right"
     local log = "world:surface(world:agent(world:instances()[0].id))"
