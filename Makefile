@@ -125,7 +125,7 @@ TEST_FILES := $(filter-out tests/windows/%,$(TEST_FILES))
 endif
 
 # These read sources or symbols, or run Lua alone, so a sanitizer has nothing to watch in them.
-UNSANITIZED := binding_layers follower judge layers library references runner
+UNSANITIZED := binding_layers follower generated judge layers library references runner
 # ThreadSanitizer gets the specs' tests that are tagged #threads, and the suites that speak of threads or pools,
 # except the allocator's, whose long tours run on one thread.
 TAG := \#threads

@@ -116,7 +116,9 @@ local function take_marks(world, path, names, options)
   core.check(world, path, lib.throng_world_overlays(handle, request, result))
 end
 
---- The marks of some overlays, in the order in which to draw them. They last until the next call, or the world's end.
+--- A C array, from 0, of the marks of some overlays.
+---
+--- They are in the order in which to draw them, and last until the next call, or the world's end.
 ---@param names string|string[]
 ---@param options? throng.OverlayOptions
 ---@return table<integer, throng.Mark> marks a C pointer: index it from 0 to count - 1
@@ -127,7 +129,9 @@ function World:overlays(names, options)
   return result.marks, result.count, result.cut_short ~= 0
 end
 
---- The marks of `overlays`, one by one: each with the name of its shape, and a text with its words.
+--- Iterates over the marks of `overlays`.
+---
+--- Each comes with the name of its shape, and a text with its words.
 ---@param names string|string[]
 ---@param options? throng.OverlayOptions
 ---@return fun(): throng.MarkShape?, throng.Mark, string?

@@ -36,7 +36,7 @@ function agents.info(agent, path)
   return info
 end
 
---- At the last tick.
+--- As it was at the last tick.
 ---@return number x
 ---@return number y
 function Agent:position()
@@ -49,7 +49,9 @@ function Agent:position()
   return numbers[0], numbers[1]
 end
 
---- Between the last two ticks, as the clock stands. It never waits for a pipelined tick.
+--- Its place between the last two ticks.
+---
+--- It never waits for a pipelined tick.
 ---@return number x
 ---@return number y
 ---@return number heading
@@ -67,6 +69,7 @@ function Agent:activity()
   return enums.activity.names[activity[0]]
 end
 
+--- As it was at the last tick.
 ---@return number x
 ---@return number y
 function Agent:velocity()
@@ -74,11 +77,11 @@ function Agent:velocity()
   return now.vx, now.vy
 end
 
---- Radians: 0 is +x, and it grows clockwise.
+--- As it was at the last tick.
 ---@return number
 function Agent:heading() return agents.info(self, "agent:heading:").heading end
 
---- Nil for one that was spawned without a kind, and for a body.
+--- The name of its kind, or nil.
 ---@return string?
 function Agent:kind()
   local event = not self:alive() and events.about(self)
@@ -92,7 +95,7 @@ function Agent:floor()
   return defs.read_name((event or agents.info(self, "agent:floor:")).floor) or "ground"
 end
 
---- At the last tick.
+--- The height of its feet, and a flyer's climb each second.
 ---@return number z of its feet
 ---@return number climb of a flyer, each second
 function Agent:altitude()
@@ -100,10 +103,12 @@ function Agent:altitude()
   return now.z, now.vz
 end
 
---- The tier that it is in now.
+--- "hero", "mid" or "background".
 ---@return "hero"|"mid"|"background"
 function Agent:tier() return enums.tier.names[agents.info(self, "agent:tier:").tier] end
 
+--- "idle", "moving", "arrived", "blocked" (held up, or waiting for a turn or for room), "waiting" (at a passable
+--- obstacle) or "unreachable".
 ---@return throng.Status
 function Agent:status() return enums.status.names[agents.info(self, "agent:status:").status] end
 
@@ -111,7 +116,9 @@ function Agent:status() return enums.status.names[agents.info(self, "agent:statu
 ---@return string?
 function Agent:goal() return defs.read_name(agents.info(self, "agent:goal:").goal) end
 
---- Keeps its order. A point in a wall moves to the nearest free spot within 2 m.
+--- Puts it on the nearest spot where it touches nobody. It keeps its order.
+---
+--- A point in a wall moves to the nearest free spot within 2 m.
 ---@param point throng.Point
 ---@overload fun(self: throng.Agent, x: number, y: number)
 function Agent:teleport(point, second)
@@ -121,6 +128,8 @@ function Agent:teleport(point, second)
   events.flush(self._world)
 end
 
+--- Removes it.
+---
 --- Removing it again does nothing.
 function Agent:remove()
   local handle, world = objects.enter(self, "agent:remove:"), self._world
@@ -148,7 +157,7 @@ function agents.change_def(changes, path, world)
   return def
 end
 
---- Overrides keys of its kind, or changes its kind or tier.
+--- Changes its kind or tier, or overrides any key of its kind.
 ---@param changes throng.Changes
 function Agent:set(changes)
   local handle = objects.enter(self, "agent:set:")
@@ -172,7 +181,7 @@ local function getter_of(world, key, path)
   errors.raise(path, "unknown key '%s'%s", key, errors.suggestion(key, change_keys:keys(world)))
 end
 
---- Any key that `set` takes. A range gives this agent's own value.
+--- Its own value of any key that `set` takes.
 ---@param key string
 ---@return any
 function Agent:get(key)
@@ -183,7 +192,9 @@ function Agent:get(key)
   return numbers[0]
 end
 
---- Drops what `spawn`, `set` or `add` gave it for those keys, so that it has its kind's values again.
+--- Gives it its kind's values of those keys again.
+---
+--- It drops what `spawn`, `set` or `add` gave it.
 ---@param ... string
 function Agent:unset(...)
   local handle = objects.enter(self, "agent:unset:")

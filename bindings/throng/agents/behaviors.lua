@@ -18,10 +18,11 @@ local tree_edits = require "throng.scripting.tree_edits"
 local waits = require "throng.scripting.waits"
 
 ---@class throng.Scene
----@field behaviors? table<string, throng.Behavior> a function, which runs as a coroutine, or a tree
+---@field behaviors? table<string, throng.Behavior> scripts for agents by name: a function, which runs as a coroutine,
+--- or a tree
 
 ---@class throng.Kind
----@field behavior? string|throng.Behavior|false the name of one of the scene's, or one of its own
+---@field behavior? string|throng.Behavior|false its script: the name of one of the scene's, or one of its own
 
 ---@class throng.Plan
 ---@field behaviors? table<string, throng.Behavior> with those that kinds give in place, by their paths

@@ -39,7 +39,7 @@ local body_keys = places
   :field("data", check.table)
   :require("at")
 
---- An agent that only the game moves, by `move` and `slide`. Filters leave it out.
+--- Makes an agent that people walk round, and that only `body:move` and `body:slide` move.
 ---@param body throng.Body
 ---@return throng.Agent
 function World:body(body)
@@ -82,7 +82,7 @@ local function focus_index(index)
   return index == nil and 0 or check.integer(index, "world:focus: index", 1, MAX_FOCI) - 1
 end
 
---- Says where a player is, or with `false` that it has gone. It is simulation input.
+--- Says where player `index` is, from 1 to 64. `world:focus(false, index)` clears it.
 ---@param x number
 ---@param y number
 ---@param index? integer 1 by default, and up to 64

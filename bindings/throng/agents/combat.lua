@@ -48,7 +48,9 @@ function World:add(filter, amounts)
   return count[0]
 end
 
---- A knock, as the change of velocity of a mass of 1. It fades within about a second, and the agent keeps its order.
+--- Knocks it. The knock fades within about a second, and it keeps its order.
+---
+--- It is the change of velocity of a mass of 1.
 ---@param vx number
 ---@param vy number
 ---@overload fun(self: throng.Agent, velocity: number[])
@@ -62,7 +64,9 @@ end
 local blast_keys =
   schema.new():field("radius", check.positive):field("speed", check.not_negative):require("radius"):require("speed")
 
---- An outward impulse for all who match and are in sight of the point. An agent that is given as the point is spared.
+--- Knocks all who match and are in sight of the point away from it.
+---
+--- An agent that is given as the point is spared.
 ---@param point throng.Point
 ---@param blast throng.Blast
 ---@param filter? throng.Filter
@@ -112,7 +116,9 @@ local function cast_matching(world, def, filter)
   return cast(world, def)
 end
 
---- The first person or wall on the segment, or nil. An agent that is given as `from` is not hit, and nor is any body.
+--- The first person or wall on the segment, or nil.
+---
+--- An agent that is given as `from` is not hit, and nor is any body.
 ---@param from throng.Point
 ---@param to throng.Point
 ---@param filter? throng.Filter of those who can be hit. Here `radius` makes the segment thick

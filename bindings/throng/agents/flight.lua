@@ -15,7 +15,7 @@ local traits = require "throng.scene.traits"
 ---@field climb_rate? number up or down, at most; 0.3 of its speed, and at least 1 m/s
 
 ---@class throng.Kind
----@field flying? throng.Flying|false
+---@field flying? throng.Flying|false it flies between two altitudes, over obstacles that are lower
 
 ---@class throng.Obstacle
 ---@field height? number those who fly lower go round it; 3 m by default

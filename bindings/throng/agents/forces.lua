@@ -30,7 +30,9 @@ local info = defs.output("ThrongAgentInfo")
 ---@return throng.Force
 local function force(x, y, share) return { x, y, x = x, y = y, share = share } end
 
---- Works out what each of its behaviours asks for as things stand. It changes nothing.
+--- What each of its steering behaviours asks for now.
+---
+--- It changes nothing.
 ---@return table<string, throng.Force> forces by name; also `order` and `push` while it has them
 ---@return throng.Force total what the mixer makes of them
 function Agent:forces()
@@ -77,7 +79,9 @@ local function ask_field(world, field, ids, forces, matches)
   return alive
 end
 
---- `agent:push` for all who match: one force for all, or a function that gives each its own. It makes no agent objects.
+--- `agent:push` for all who match.
+---
+--- It takes one force for all, or a function that gives each its own. It makes no agent objects.
 ---@param filter? throng.Filter
 ---@param x number|number[]|fun(x: number, y: number, vx: number, vy: number, id: number): number?, number?
 ---@param y? number

@@ -29,7 +29,7 @@ local formation_defs = {}
 ---@field rear? throng.Names likewise; "ranged"
 
 ---@class throng.Scene
----@field formations? table<string, throng.Formation|fun(): throng.Formation>
+---@field formations? table<string, throng.Formation|fun(): throng.Formation> shapes for squads, by name
 
 ---@class throng.Kind
 ---@field role? string|false decides its slot in a formation

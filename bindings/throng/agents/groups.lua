@@ -10,7 +10,7 @@ local objects = require "throng.ffi.objects"
 local things = require "throng.scene.things"
 
 ---@class throng.Spawner
----@field groups? number[]|false the shares of groups of one, two, three...
+---@field groups? number[]|false the shares of groups of one, two, three and so on
 
 things.keys.spawner:add("groups", function(def, shares, path)
   if shares == false then return end
@@ -27,7 +27,9 @@ local count, blending = ffi.new("int32_t[1]"), ffi.new("bool[1]")
 ---@class throng.World
 local World = core.World
 
---- Has the others keep beside the first, wherever it is sent. Each leaves the group that it was in.
+--- Has the others keep beside the first, wherever it is sent.
+---
+--- Each leaves the group that it was in.
 ---@param members throng.Agent[]
 function World:group(members)
   local handle = core.enter(self, "world:group:")
@@ -39,7 +41,7 @@ function World:group(members)
   events.flush(self)
 end
 
---- Whether an agent or a body has two or more people close by who move as it does, and how many.
+--- Whether an agent or a body has two or more people close by who move as it does.
 ---@param agent throng.Agent
 ---@return boolean blending
 ---@return integer count

@@ -86,14 +86,18 @@ local function add(world, name, ...)
   return incidents.get(world, new_id[0])
 end
 
---- The curious who can see the place gather round it, and go on afterwards. An agent is followed.
+--- The curious who can see the place gather round it.
+---
+--- They go on afterwards. An agent as the place is followed.
 ---@param place throng.Place
 ---@param options? throng.Spectacle
 ---@return throng.Incident
 ---@overload fun(self: throng.World, x: number, y: number, options?: throng.Spectacle): throng.Incident
 function World:spectacle(place, options, third) return add(self, "spectacle", place, options, third) end
 
---- People near the place run from it, watch from a safe distance, and go on afterwards. An agent is followed.
+--- People near the place run from it.
+---
+--- They watch from a safe distance, and go on afterwards. An agent as the place is followed.
 ---@param place throng.Place
 ---@param options? throng.Scare
 ---@return throng.Incident
@@ -160,6 +164,7 @@ local mood = ffi.new("ThrongMood[1]")
 ---@class throng.Agent
 local Agent = objects.Agent
 
+--- "calm", "watching" or "scared".
 ---@return throng.Mood
 function Agent:mood()
   objects.check(self, "agent:mood:", lib.throng_agent_mood(objects.enter(self, "agent:mood:"), self.id, mood))

@@ -38,7 +38,7 @@ function orders.given(agent, path, status)
   events.flush(agent._world)
 end
 
---- An agent as the place is followed while it moves.
+--- Sends it to the place, or after an agent. With `partial`, one who has no way there goes as near as it can.
 ---@param place throng.Place
 ---@param options? throng.GoOptions
 ---@overload fun(self: throng.Agent, x: number, y: number, options?: throng.GoOptions)
@@ -50,7 +50,7 @@ function Agent:go(place, options, third)
   orders.given(self, "agent:go:", orders.go(handle, self.id, target, settings))
 end
 
---- Walks to the nearest exit that it can reach, and is removed there.
+--- Walks to the nearest of these exits, or of its routine's, and is removed there.
 ---@param exits? string|string[] goals or areas; by default those of its routine
 function Agent:leave(exits)
   local handle = objects.enter(self, "agent:leave:")
@@ -58,6 +58,7 @@ function Agent:leave(exits)
   orders.given(self, "agent:leave:", lib.throng_agent_leave(handle, self.id, names))
 end
 
+--- Has it stand where it is.
 function Agent:stop()
   orders.given(self, "agent:stop:", lib.throng_agent_stop(objects.enter(self, "agent:stop:"), self.id))
 end
@@ -66,7 +67,7 @@ end
 ---@type fun(agent: throng.Agent): boolean
 orders.resumes_behavior = nil
 
---- Drops an order from outside, and takes up its behaviour or its routine again.
+--- Drops its order, and takes up its behaviour or its routine again.
 function Agent:resume()
   local handle = objects.enter(self, "agent:resume:")
   if orders.resumes_behavior(self) then return end

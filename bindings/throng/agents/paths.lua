@@ -16,19 +16,19 @@ local things = require "throng.scene.things"
 
 ---@class throng.Path: throng.OnFloor only one of the scene's; any other is on its follower's floor
 ---@field points number[] x1, y1, x2, y2, ...
----@field loop? boolean
----@field width? number over which its followers spread
+---@field loop? boolean true joins its end to its start
+---@field width? number over which its followers spread; 0 by default
 
 ---@alias throng.Followed string|throng.Path|number[] the name of one of the scene's paths, a path, or just its points
 
 ---@class throng.Scene
----@field paths? table<string, throng.Path>
+---@field paths? table<string, throng.Path> by name, as described below
 
 ---@class throng.Spawn
----@field follow? throng.Followed in place of `goal`
+---@field follow? throng.Followed a path to follow, in place of `goal`
 
 ---@class throng.Spawner
----@field follow? throng.Followed in place of `goal`
+---@field follow? throng.Followed as for `world:spawn`
 
 ---@class throng.World
 local World = core.World
@@ -103,7 +103,9 @@ end
 
 local query_keys = schema.new():field("radius", check.positive):field("kind", defs.name)
 
---- The shortest way for a body, all of it or none.
+--- The shortest way as `{ x1, y1, x2, y2, ... }`, or `nil, "unreachable"`.
+---
+--- Its length is as seen from above.
 ---@param from throng.Point
 ---@param to throng.Point
 ---@param options? { radius?: number, kind?: string } a kind gives its radius and areas

@@ -21,19 +21,19 @@ local World = core.World
 
 --- An agent matches when it meets every key, and meets a list when it meets any entry. Bodies never match.
 ---@class throng.Filter
----@field kind? string|string[]
----@field tag? string|string[]
----@field tier? throng.Tier|throng.Tier[]
----@field status? throng.Status|throng.Status[]
----@field floor? string or a link. Points of the call that say no floor are on it too
----@field within? throng.Place
+---@field kind? string|string[] a name, or any in a list
+---@field tag? string|string[] a name, or any in a list
+---@field tier? throng.Tier|throng.Tier[] a name, or any in a list
+---@field status? throng.Status|throng.Status[] a name, or any in a list
+---@field floor? string those on that floor or link. Points of the call that say no floor are on it too
+---@field within? throng.Place those in a place
 ---@field radius? number widens `within`; a point or an agent needs one. Alone, it is measured from `sees`, or from
 --- the point of `nearest` or `blast`
----@field except? throng.Agent|throng.Agent[]
----@field below? throng.Amounts each of these columns is less than that
----@field above? throng.Amounts each of these columns is more than that
----@field sees? throng.Point no wall but a transparent one is between the agent and this
----@field field_of_view? number the whole angle, in radians, within which it faces `sees`
+---@field except? throng.Agent|throng.Agent[] all but this agent, or this list of them
+---@field below? throng.Amounts those with less, or more, in each of these columns
+---@field above? throng.Amounts those with less, or more, in each of these columns
+---@field sees? throng.Point those with no wall but a transparent one between them and this point
+---@field field_of_view? number the whole angle within which they face `sees`
 
 local LARGEST_ID = 2 ^ 46 - 1
 
@@ -130,6 +130,7 @@ function queries.filter_def(filter, path, world, center)
   return checked_filter_def(filter, path, world, center)
 end
 
+--- How many match.
 ---@param filter? throng.Filter
 ---@return integer
 function World:count(filter)
@@ -139,7 +140,7 @@ function World:count(filter)
   return count[0]
 end
 
---- In id order.
+--- An array of those who match, in id order.
 ---@param filter? throng.Filter
 ---@return throng.Agent[]
 function World:find(filter)
@@ -166,7 +167,9 @@ local function find_nearest(world, point, filter, third)
   return objects.get(world, id), measure[0]
 end
 
---- Nil when nobody matches.
+--- The nearest who matches, or nil.
+---
+--- A `kind` or `tag` that few have is found as quickly in any crowd.
 ---@param point throng.Point
 ---@param filter? throng.Filter
 ---@return throng.Agent? agent
@@ -179,7 +182,7 @@ function World:nearest(point, filter, third)
   return find_nearest(self, point, filter, third)
 end
 
---- `agent:set` for all who match.
+--- `agent:set` for all who match. It returns how many.
 ---@param filter? throng.Filter
 ---@param changes throng.Changes
 ---@return integer count
@@ -192,7 +195,7 @@ function World:set(filter, changes)
   return events.flush(self, changed)
 end
 
---- Nil if it is gone, or never existed.
+--- The agent with that id, or nil.
 ---@param id number
 ---@return throng.Agent?
 function World:agent(id)
@@ -201,7 +204,9 @@ function World:agent(id)
   return id <= LARGEST_ID and lib.throng_agent_alive(handle, id) and objects.get(self, id) or nil
 end
 
---- People per square metre, whatever the scene's unit, over the 2 m around the point.
+--- People per square metre, over the 2 m around the point.
+---
+--- That is so whatever the scene's unit.
 ---@param point throng.Point
 ---@return number
 ---@overload fun(self: throng.World, x: number, y: number): number

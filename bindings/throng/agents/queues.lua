@@ -17,7 +17,7 @@ local things = require "throng.scene.things"
 ---@field queue? throng.Shape|false a line whose first point is its head
 ---@field spots? throng.Spot[]|false seats or counters. Each user takes one, and the goal then needs no shape
 ---@field activity? throng.Activity|false what users are seen to do; "use". With any other, each of a group takes a spot
----@field open? boolean routines pass a closed goal over, and its users and its queue move on
+---@field open? boolean false closes it: routines pass it over, and its users and its queue move on
 
 ---@alias throng.Spot number[]|{ x: number, y: number, heading?: number } x, y and, if it has one, a heading
 
@@ -73,7 +73,7 @@ local ids, users, waiting = ffi.new("const ThrongAgentId *[1]"), ffi.new("int32_
 ---@class throng.Agent
 local Agent = objects.Agent
 
---- The goal at which it is taking a turn, if any, how far it has got, and how many are before it in the queue.
+--- Where it is taking a turn, how far it has got, and how many are before it.
 ---@return string? goal
 ---@return throng.UseStage? stage
 ---@return integer? ahead
@@ -86,7 +86,7 @@ end
 ---@class throng.World
 local World = core.World
 
---- Those who wait for the goal, from the head of the queue on; those who have their turn; and those on their way.
+--- Those who wait for the goal from the head on, those who have their turn, and those on their way.
 ---@param goal string
 ---@return throng.Agent[] waiting
 ---@return throng.Agent[] users

@@ -8,7 +8,8 @@ local traits = require "throng.scene.traits"
 local routines = {}
 
 ---@class throng.Routine
----@field visit? table<string, number>|string[]|string goals to draw from, by weight or alike
+---@field visit? table<string, number>|string[]|string goals to draw from: `{ fish = 3, baker = 1 }` by weight, or a
+--- list. The same may come up twice running, unless it is used in turn
 ---@field steps? string[]|string goals to take in order, in place of `visit`
 ---@field stops? throng.Range visits before leaving; by default one for each goal, or no end of them without `leave`
 ---@field linger? throng.Range seconds at each stop
@@ -16,7 +17,7 @@ local routines = {}
 ---@field leave? throng.Names exits: it takes the nearest that it can reach, and is removed there
 
 ---@class throng.Kind
----@field routine? throng.Routine|false
+---@field routine? throng.Routine|false what it does when it has no order
 
 local new_def = defs.maker("routine")
 

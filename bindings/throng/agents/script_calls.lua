@@ -36,7 +36,9 @@ waits.add("walk", {
   cancel = function(wait, world) notices.quietly(world, wait.agent.id, stop) end,
 })
 
---- Goes to the place, and waits until it is there. Any behaviour may walk any agent. On a timeout the agent stops.
+--- Goes to the place, and returns "arrived", "unreachable", "timeout", "gone" or "interrupted".
+---
+--- Any behaviour may walk any agent. On a timeout the agent stops.
 ---@param place throng.Place
 ---@param options? { within?: number, partial?: boolean, timeout?: number }
 ---@return throng.Outcome
@@ -73,7 +75,9 @@ end
 
 waits.add("wait", { unshared = true, results = function() end })
 
---- Pauses the behaviour for that long, and at least until the next tick. The agent keeps its order.
+--- Pauses for that long, and at least until the next tick.
+---
+--- The agent keeps its order.
 ---@param seconds throng.Range
 function Agent:wait(seconds)
   local world = objects.world(self, "agent:wait:")
@@ -101,7 +105,9 @@ waits.add("await", {
   end,
 })
 
---- Waits for an event and returns its values, or `true` if it has none; or else `nil` and "timeout" or "gone".
+--- Waits for an event, and returns its values.
+---
+--- It returns `true` for an event that has none; or else `nil` and "timeout" or "gone".
 ---@param event string
 ---@param options? { about?: any, timeout?: number } `about` must be the event's first or second value
 ---@return any ...

@@ -19,11 +19,11 @@ local spawning = {}
 local World = core.World
 
 ---@class throng.Spawn: throng.Kind, throng.OnFloor
----@field at throng.Place a point in a wall moves to the nearest free spot within 2 m
----@field kind? string
----@field goal? throng.Place an order, in place of its routine
----@field tier? throng.Tier
----@field heading? number radians
+---@field at throng.Place a place. A point in a wall moves to the nearest free spot within 2 m
+---@field kind? string what it starts with
+---@field goal? throng.Place a place to go to, in place of its routine
+---@field tier? throng.Tier what it starts with
+---@field heading? number what it starts with
 ---@field data? table becomes `agent.data`
 
 ---@class throng.SpawnMany: throng.Spawn
@@ -65,7 +65,10 @@ local function spawn_many(world, def, spawn)
   return count
 end
 
---- Any key of a kind overrides the kind's. With `count`, that many spread over the place, and their number is returned.
+--- Makes an agent, and returns it. With `count` it spreads that many over the place, and returns their number.
+---
+--- None stands on another: those who find no room stand beside the place. More than it and 2 m round it could hold is
+--- an error, and spawns nobody.
 ---@param spawn throng.Spawn
 ---@return throng.Agent
 ---@overload fun(self: throng.World, spawn: throng.SpawnMany): integer

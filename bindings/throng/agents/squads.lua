@@ -48,7 +48,7 @@ function Squad.__tostring(squad) return ("squad %d"):format(squad.id) end
 ---@field within? number how near the anchor has to come
 
 ---@class throng.Filter
----@field squad? throng.Squad|boolean true for any, and false for none
+---@field squad? throng.Squad|boolean those in this squad; true for any, and false for none
 
 local new_def = defs.maker("squad")
 local new_order = defs.maker("squad_order")
@@ -124,7 +124,7 @@ local squad_keys = schema
   :add("facing", read_facing)
   :add("data", function(_, data, path) check.table(data, path) end)
 
---- Makes a squad, whose members form up where they are. Given an id, finds that squad, or gives nil if it is gone.
+--- Makes a squad, whose members form up where they are. Given an id, it finds that squad.
 ---@param options throng.SquadOptions
 ---@return throng.Squad
 ---@overload fun(self: throng.World, id: integer): throng.Squad?
@@ -142,7 +142,7 @@ function World:squad(options)
   return events.flush(self, squad)
 end
 
---- In id order.
+--- All squads, in id order.
 ---@return throng.Squad[]
 function World:squads()
   local handle, list = core.enter(self, "world:squads:"), {}
@@ -154,6 +154,7 @@ function World:squads()
   return list
 end
 
+--- Its squad, or nil.
 ---@return throng.Squad?
 function Agent:squad()
   objects.check(self, "agent:squad:", lib.throng_agent_squad(objects.enter(self, "agent:squad:"), self.id, squad_id))
@@ -190,7 +191,9 @@ local function send(squad, path, wait, ...)
   core.check(world, path, lib.throng_squad_go(handle, squad.id, order))
 end
 
---- Sends the anchor to the place. An agent as the place is followed while it moves.
+--- Sends the squad's anchor to the place.
+---
+--- An agent as the place is followed while it moves.
 ---@param place throng.Place
 ---@param options? throng.SquadOrder
 ---@overload fun(self: throng.Squad, x: number, y: number, options?: throng.SquadOrder)
@@ -229,7 +232,9 @@ waits.add("squad_walk", {
   end,
 })
 
---- `go`, in a behaviour, which then waits for the outcome. On a timeout the squad stops.
+--- `go` in a behaviour, which waits for the outcome.
+---
+--- On a timeout the squad stops.
 ---@param place throng.Place
 ---@param options? { facing?: throng.Facing, within?: number, timeout?: number }
 ---@return throng.Outcome
@@ -256,7 +261,9 @@ function Squad:add(agents)
   changed(self, "squad:add:", lib.throng_squad_add(handle, self.id, ids, count))
 end
 
---- The agent stands until its next order, or `resume`. Removing one who is not in the squad does nothing.
+--- Takes it out. It stands until its next order, or `resume`.
+---
+--- Removing one who is not in the squad does nothing.
 ---@param agent throng.Agent
 function Squad:remove(agent)
   local handle = enter(self, "squad:remove:")
@@ -264,7 +271,7 @@ function Squad:remove(agent)
   changed(self, "squad:remove:", lib.throng_squad_remove(handle, self.id, id))
 end
 
---- In the order in which they joined.
+--- Its members, in the order in which they joined.
 ---@return throng.Agent[]
 function Squad:members()
   local count, world = info_of(self, "squad:members:").member_count, self._world
@@ -273,7 +280,9 @@ function Squad:members()
   return objects.list(world, ids, 0, count)
 end
 
---- Returns the leader, after changing it if one is given; `false` is none.
+--- Changes the leader if one is given, and returns it.
+---
+--- `false` is none.
 ---@param leader? throng.Agent|false
 ---@return throng.Agent?
 function Squad:leader(leader)
@@ -286,7 +295,7 @@ function Squad:leader(leader)
   return id ~= 0 and objects.get(self._world, id) or nil
 end
 
---- Returns the formation's name, or "custom", after changing it if one is given.
+--- Changes the formation if one is given, and returns its name or "custom".
 ---@param formation? string|throng.Formation|function
 ---@return string
 function Squad:formation(formation)
@@ -302,7 +311,9 @@ end
 ---@return string
 function Squad:shape() return SHAPES[info_of(self, "squad:shape:").shape] or self:formation() end
 
---- Where the agent should be now, and its slot in the full shape. Nil for one who is not in the squad.
+--- Where the agent should be now, and its slot.
+---
+--- The slot is that in the full shape. It gives nil for one who is not in the squad.
 ---@param agent throng.Agent
 ---@return number? x
 ---@return number? y
@@ -316,7 +327,7 @@ function Squad:slot(agent)
   return numbers[0], numbers[1], numbers[2], numbers[3]
 end
 
---- Of the anchor.
+--- That of its anchor.
 ---@return number x
 ---@return number y
 function Squad:position()
@@ -324,13 +335,15 @@ function Squad:position()
   return now.x, now.y
 end
 
---- That of the anchor, or its link.
+--- That of its anchor.
 ---@return string
 function Squad:floor() return ffi.string(info_of(self, "squad:floor:").floor) end
 
+--- That of its anchor.
 ---@return number
 function Squad:heading() return info_of(self, "squad:heading:").heading end
 
+--- As `agent:status`. It has "arrived" when everyone is in place.
 ---@return throng.Status
 function Squad:status() return enums.status.names[info_of(self, "squad:status:").status] end
 
@@ -341,6 +354,8 @@ function Squad:alive()
   return lib.throng_squad_alive(enter(self, "squad:alive:"), self.id)
 end
 
+--- Ends the squad.
+---
 --- The members stand until their next order, or `resume`. Disbanding it again does nothing.
 function Squad:disband()
   local status = lib.throng_squad_disband(enter(self, "squad:disband:"), self.id)

@@ -39,9 +39,9 @@ local traits = require "throng.scene.traits"
 ---@field priorities? throng.Names the behaviours that the priority mixer serves first, in order
 
 ---@class throng.Kind
----@field steering? throng.Steering|false
+---@field steering? throng.Steering|false steering behaviours and their mixer
 ---@field mass? throng.Range steering accelerates it by at most `max_force / mass`; 1
----@field max_force? throng.Range as much as its acceleration
+---@field max_force? throng.Range its acceleration by default
 
 local BEHAVIOR_SIZE = ffi.sizeof("ThrongBehaviorDef")
 
@@ -165,8 +165,8 @@ end
 local models = enums.new("avoidance model", "THRONG_AVOIDANCE_", { "default", "orca", "social_force", "none" })
 
 ---@class throng.Kind
----@field avoidance? throng.Avoidance how it gets round others
----@field contacts? boolean whether it pushes others and is pushed; true by default
+---@field avoidance? throng.Avoidance how it gets round others: "default", "orca", "social_force" or "none"
+---@field contacts? boolean with false it passes through others, and they through it
 
 traits.add_field("avoidance", models.value, function(model) return models.names[tonumber(model)] end)
 traits.add_field(

@@ -59,8 +59,9 @@ local use_keys = schema.new():field("timeout", check.limit)
 ---@class throng.Agent
 local Agent = objects.Agent
 
---- Goes to the goal, waits for its turn and uses it. It returns "timeout" too when the agent runs out of patience,
---- or finds the goal closed.
+--- Goes to the goal, waits for its turn and uses it.
+---
+--- It returns "timeout" too when the agent runs out of patience, or finds the goal closed.
 ---@param goal string
 ---@param options? { timeout?: number }
 ---@return throng.Outcome

@@ -85,7 +85,9 @@ local function check_path(path, key)
   if type(path) ~= "string" or path:find("%z") then errors.expected(key, "a path", path) end
 end
 
---- The bytes of a file, such as a saved game.
+--- The bytes of a file.
+---
+--- Every path that throng takes is UTF-8, which that of `io.open` is not on Windows.
 ---@param path string in UTF-8
 ---@return string? bytes
 ---@return string? message
@@ -94,7 +96,7 @@ function files.read_file(path)
   return files.read(path)
 end
 
---- Replaces a file whole, or not at all.
+--- Replaces a file, such as a saved game, whole or not at all.
 ---@param path string in UTF-8
 ---@param bytes string
 ---@return true? done

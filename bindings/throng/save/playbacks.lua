@@ -50,7 +50,9 @@ local keys = schema
     target.x, target.y = places.point(value, path, world)
   end)
 
---- Adds a recorded crowd to what `instances` and `visible` give. It follows the world's clock, and is only a picture.
+--- Adds a recorded crowd to what `instances` gives.
+---
+--- It follows the world's clock, and is only a picture.
 ---@param recording throng.Recording|string or a path, or a recording's bytes
 ---@param options? throng.PlayOptions
 ---@return throng.Playback? playback

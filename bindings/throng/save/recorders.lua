@@ -57,7 +57,7 @@ local function failure_message(world, path, status)
   core.check(world, path, status)
 end
 
---- Starts to record, from the world as it stands when the next tick begins.
+--- Starts a recording when the next tick begins.
 ---@param options? throng.RecordOptions|string a string is the file
 ---@return throng.Recorder? recorder
 ---@return string? message why the file cannot be written

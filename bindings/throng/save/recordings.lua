@@ -60,7 +60,7 @@ local function describe(handle)
   return setmetatable(recording, Recording)
 end
 
---- Opens a recording.
+--- Opens a recording from its path or its bytes.
 ---@param source string the path of a file, or a recording's bytes
 ---@return throng.Recording? recording
 ---@return string? message the file, the place and the cause

@@ -79,8 +79,10 @@ local function save(world, thread)
   return bytes
 end
 
---- The whole world as a string: its agents, squads, things, timers, scripts and `data`. Raises if some `data` holds
---- anything but plain values, tables and throng's objects, or if a script could not be resumed.
+--- The whole world as a string.
+---
+--- That is its agents, squads, things, timers, scripts and `data`. It raises if some `data` holds anything but plain
+--- values, tables and throng's objects, or if a script could not be resumed.
 ---@return string
 function World:save()
   core.enter(self, "world:save:")
@@ -94,7 +96,9 @@ function World:save()
   return result
 end
 
---- Equal for equal runs, at any thread count and frame rate. It covers all that `save` does.
+--- 16 hex digits that are equal for equal runs.
+---
+--- That holds at any thread count and frame rate. It covers all that `save` does.
 ---@return string hash 16 hex digits
 function World:hash()
   local crowd = lib.throng_world_hash(core.enter(self, "world:hash:"))
@@ -204,8 +208,9 @@ local function listen(world, names, change)
   end
 end
 
---- Puts the world back as `save` found it, and applies its current scene on top. Agents and squads keep their objects,
---- those born since are gone, and scripts go on where they were.
+--- Puts the world back as `save` found it, and applies its current scene on top.
+---
+--- Agents and squads keep their objects, those born since are gone, and scripts go on where they were.
 ---@param bytes string
 ---@return true? ok
 ---@return string? message why it was refused, with the world untouched

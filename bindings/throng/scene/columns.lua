@@ -8,7 +8,8 @@ local scenes = require "throng.scene.scenes"
 local columns = {}
 
 ---@class throng.Scene
----@field columns? table<string, throng.Range> a number that every agent has, with its default
+---@field columns? table<string, throng.Range> numbers that every agent has, such as `{ health = 100 }`. Each name then
+--- serves as a key of a kind
 
 ---@alias throng.Amounts table<string, number> by column
 

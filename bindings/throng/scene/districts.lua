@@ -12,10 +12,10 @@ local things = require "throng.scene.things"
 ---@field load_within? number|false it loads when a focus comes this near, and unloads when all are farther
 
 ---@class throng.Scene
----@field districts? table<string, throng.Shapes|throng.District>
+---@field districts? table<string, throng.Shapes|throng.District> parts of the level that load and unload, by name
 
 ---@class throng.Spawner
----@field district? string|false it runs only while this is loaded
+---@field district? string|false it runs only while that district is loaded
 
 ---@class throng.World
 local World = core.World
@@ -30,7 +30,7 @@ things.keys.spawner:field("district", function(value, path) return value and def
 events.add("loaded")
 events.add("unloaded")
 
---- Adds a district, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param district throng.Shapes|throng.District|false
 function World:district(name, district) things.set(self, "district", name, district) end
@@ -45,16 +45,21 @@ local function set_loaded(world, path, name, loaded)
   events.flush(world)
 end
 
---- Starts its spawners. It stays loaded until a focus next crosses its distance.
+--- Starts a district's spawners.
+---
+--- It stays loaded until a focus next crosses its distance.
 ---@param name string of a district
 function World:load(name) set_loaded(self, "world:load:", name, true) end
 
---- Stops its spawners and removes its people, except the pinned. It stays so until a focus next crosses its distance.
+--- Stops a district's spawners and removes its people, except the pinned.
+---
+--- It stays so until a focus next crosses its distance.
 ---@param name string of a district
 function World:unload(name) set_loaded(self, "world:unload:", name, false) end
 
 local loaded = ffi.new("bool[1]")
 
+--- Whether that district is loaded.
 ---@param name string of a district
 ---@return boolean
 function World:is_loaded(name)

@@ -36,8 +36,8 @@ local floors = {}
 ---@field depth? number for which each has a copy of the other's ground; 1.5 m
 
 ---@class throng.Scene
----@field floors? table<string, throng.Floor>
----@field seams? throng.Seam[]
+---@field floors? table<string, throng.Floor> by name
+---@field seams? throng.Seam[] a list of the edges at which two floors are one surface
 
 ---@class throng.World
 local World = core.World
@@ -165,7 +165,7 @@ end
 ---@field even_odd boolean
 ---@field heights? throng.Heights
 
---- "ground" and then the others by `z`. A drawing record's `floor` is one less than the place in this list.
+--- The floors: "ground", and then the others by `z`.
 ---@return throng.ListedFloor[]
 function World:floors()
   local handle, list = core.peek(self, "world:floors:"), {}
@@ -178,7 +178,7 @@ function World:floors()
   return list
 end
 
---- As a scene would write them, with those of its map.
+--- The seams as a scene would write them, with those of its map.
 ---@return throng.Seam[]
 function World:seams()
   local handle, list = core.peek(self, "world:seams:"), {}
@@ -200,7 +200,7 @@ function core.names_by_sort.floor(world)
   return names
 end
 
---- What a point is on: the name of a floor or a link, and the height there.
+--- The floor or link that a point is on, and the height there.
 ---@param point throng.Point
 ---@return string name
 ---@return number z

@@ -37,7 +37,7 @@ local links = {}
 ---@field open? boolean
 
 ---@class throng.Scene
----@field links? table<string, throng.Link>
+---@field links? table<string, throng.Link> ways between floors, by name
 
 ---@class throng.World
 local World = core.World
@@ -150,7 +150,7 @@ things.add_sort("link", {
 events.add("linking")
 events.add("linked")
 
---- Adds a link, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param link throng.Link|false
 function World:link(name, link) things.set(self, "link", name, link) end
@@ -188,7 +188,7 @@ end
 ---@field waiting integer likewise
 ---@field z number of a lift's car
 
---- In order of name, with their defaults worked out and their floors named.
+--- The links in order of name, with their defaults worked out.
 ---@return throng.ListedLink[]
 function World:links()
   local path = "world:links:"

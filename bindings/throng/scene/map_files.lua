@@ -48,7 +48,7 @@ local map_files = {}
 ---@field seams? throng.Seam[]
 
 ---@class throng.Scene
----@field map? string|throng.Map
+---@field map? string|throng.Map the file of a Tiled, WKT or Moving AI map or of a mesh, or a table
 
 ---@class throng.Plan
 ---@field map? throng.maps.Level
@@ -220,14 +220,14 @@ end)
 
 table.insert(core.hooks.applied, function(world, plan) world._map = plan.map and plan.map.contents end)
 
---- What the scene's Tiled map holds, or nil if it has none.
+--- The objects and properties of the scene's Tiled map, or nil.
 ---@return throng.MapContents?
 function World:map()
   core.peek(self, "world:map:")
   return self._map
 end
 
---- What a Tiled map holds, for a scene that makes more of it than walls and things.
+--- The objects and properties of any Tiled map.
 ---@param map string|throng.Map
 ---@param meter? number the scene's; 1
 ---@return throng.MapContents

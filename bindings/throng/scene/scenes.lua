@@ -19,15 +19,16 @@ local shapes = require "throng.scene.shapes"
 local scenes = {}
 
 ---@class throng.Scene
----@field size? number[] `{ width, height }` of the level, whose edge is a wall
+---@field size? number[] `{ width, height }` from (0, 0). The edge is a wall
 ---@field bounds? throng.Shape a rectangle, in place of `size`
----@field meter? number units in a metre; 1 by default
----@field seed? integer
----@field player? { at: throng.Point } where a host that has a player puts it
----@field title? string for whoever draws the scene
----@field look? table for whoever draws the scene
----@field start? fun(world: throng.World) runs once, not on reload
----@field on? table<string, throng.Handler> handlers by event
+---@field meter? number units in a metre; 1 by default. With 32, every length and speed, in or out, is in pixels. It
+--- cannot change later
+---@field seed? integer a whole number, read when the world is made
+---@field player? { at: throng.Point } `{ at = point }`: where `throng run` puts the body that you drive
+---@field title? string for whoever draws the scene; the simulation ignores it
+---@field look? table for whoever draws the scene; the simulation ignores it
+---@field start? fun(world: throng.World) `function(world)`, run once and not on reload
+---@field on? table<string, throng.Handler> a handler for each event, by name
 
 --- A scene that has been read, but not yet applied.
 ---@class throng.Plan
@@ -211,6 +212,7 @@ function World:scene()
   return self._scene
 end
 
+--- The level's rectangle.
 ---@return number x
 ---@return number y
 ---@return number w

@@ -145,6 +145,7 @@ local function from_outline(name, outline)
   return checked(shape)
 end
 
+--- A rectangle, from its top left corner.
 ---@param x number left
 ---@param y number top
 ---@param w number
@@ -152,18 +153,21 @@ end
 ---@return throng.Shape
 function shapes.rect(x, y, w, h) return checked { type = "rect", x = x, y = y, w = w, h = h } end
 
+--- A circle, from its centre.
 ---@param x number
 ---@param y number
 ---@param radius number
 ---@return throng.Shape
 function shapes.circle(x, y, radius) return checked { type = "circle", x = x, y = y, radius = radius } end
 
---- Any simple outline, in either winding.
+--- Any simple outline `{ x1, y1, x2, y2, ... }`, in either winding.
 ---@param outline number[] x1, y1, x2, y2, ...
 ---@return throng.Shape
 function shapes.polygon(outline) return from_outline("polygon", outline) end
 
---- Flat at its ends and round at its bends.
+--- A line `{ x1, y1, x2, y2, ..., width = }`. It blocks even at the default width of 0.
+---
+--- It is flat at its ends and round at its bends.
 ---@param outline { [integer]: number, width?: number } x1, y1, x2, y2, ...
 ---@return throng.Shape
 function shapes.line(outline) return from_outline("line", outline) end

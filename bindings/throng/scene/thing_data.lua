@@ -33,7 +33,9 @@ for _, sort in ipairs(SORTS) do
   things.keys[sort]:add("data", function(_, data, path) check.table(data, path) end)
 end
 
---- A copy of the `data` of the goal, or else the area, door, spawner, path, district or link of that name.
+--- A copy of the `data` of a named thing.
+---
+--- It looks among goals, areas, doors, spawners, paths, districts and links, in that order.
 ---@param name string
 ---@param sort? throng.Thing|"link" to look only among those
 ---@return table

@@ -20,10 +20,11 @@ local things = {}
 
 ---@class throng.Obstacle: throng.OnFloor
 ---@field shape? throng.Shapes
----@field open? boolean only one with a name, a door, can open
----@field debounce? number seconds from a change until routes follow it; 2 by default
----@field transparent? boolean it stops feet, and not sight or shots: water, or a fence
----@field passable? throng.Passable|boolean while it is shut, ways may still lead through it, and people wait before it
+---@field open? boolean one with a name is a door, and starts shut without this
+---@field debounce? number seconds from a change until flow fields follow it; 2 by default
+---@field transparent? boolean it stops feet but not sight, shots, scares or spectacles, as water or a fence does
+---@field passable? throng.Passable|boolean while it is shut, ways still lead through it, and people wait before it. It
+--- is true, or a table
 
 ---@class throng.Passable
 ---@field cost? number how much longer such a way counts as; 20 m by default
@@ -31,35 +32,36 @@ local things = {}
 
 ---@class throng.Area: throng.OnFloor
 ---@field shape? throng.Shapes
----@field cost? number of a metre here, against 1 outside any area; by default 1 / speed
----@field speed? number multiplies the pace here
----@field direction? number[]|false `{ dx, dy }`: nobody crosses it against this
----@field carry? number[]|false `{ vx, vy }`: the ground moves
+---@field cost? number of a metre here, against 1 elsewhere: 0.1 to 100. By default it is 1 / `speed`, so that ways take
+--- the quickest ground
+---@field speed? number multiplies the pace here, as mud or water does: 0.05 to 4
+---@field direction? number[]|false `{ dx, dy }`: nobody crosses it against that direction
+---@field carry? number[]|false `{ vx, vy }`: the ground moves, as a moving walkway does
 
 ---@class throng.Goal: throng.OnFloor
 ---@field shape? throng.Shapes
 ---@field crowd_aware? boolean|number the ways to it shun jams and counterflow, with this weight; true is 1
 
 ---@class throng.Spawner: throng.OnFloor
----@field kind? string
----@field at? throng.Place
+---@field kind? string as for `world:spawn`
+---@field at? throng.Place a place
 ---@field enter? throng.Place|false where replacements appear, once `count` has been reached
----@field goal? throng.Place|false an order for each newcomer
+---@field goal? throng.Place|false as for `world:spawn`
 ---@field count? integer a population that is kept up
----@field burst? throng.Range so many at a time, not replaced
----@field every? throng.Range seconds between bursts
+---@field burst? throng.Range in place of `count`: so many at a time, not replaced. It may be a range
+---@field every? throng.Range seconds between bursts, or a range
 ---@field after? number seconds before it starts
----@field rate? number most agents a second
----@field tier? throng.Tier
----@field enabled? boolean
----@field prefill? boolean place the first `count` at once
+---@field rate? number most agents a second; by default `count` fills in 2 s and a burst within 1 s, at 10 or more
+---@field tier? throng.Tier as for `world:spawn`
+---@field enabled? boolean false pauses it
+---@field prefill? boolean place the first `count` at once, so that the scene opens on a full crowd
 
 ---@class throng.Scene
----@field obstacles? table<integer|string, throng.Shapes|throng.Obstacle> one with a name is a door
----@field areas? table<string, throng.Shapes|throng.Area>
----@field goals? table<string, throng.Shapes|throng.Goal>
----@field kinds? table<string, throng.Kind>
----@field spawners? table<string, throng.Spawner>
+---@field obstacles? table<integer|string, throng.Shapes|throng.Obstacle> by name, as described below
+---@field areas? table<string, throng.Shapes|throng.Area> by name, as described below
+---@field goals? table<string, throng.Shapes|throng.Goal> by name, as described below
+---@field kinds? table<string, throng.Kind> by name, as described below
+---@field spawners? table<string, throng.Spawner> by name, as described below
 
 ---@class throng.World
 ---@field _declared table<string, table<string, table>> the scene's things, by sort and name
@@ -413,22 +415,22 @@ function things.set(world, sort_name, name, value)
   events.flush(world)
 end
 
---- Adds a door, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param obstacle throng.Shapes|throng.Obstacle|false
 function World:obstacle(name, obstacle) things.set(self, "obstacle", name, obstacle) end
 
---- Adds an area, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param area throng.Shapes|throng.Area|false
 function World:area(name, area) things.set(self, "area", name, area) end
 
---- Adds a goal, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param goal throng.Shapes|throng.Goal|false
 function World:goal(name, goal) things.set(self, "goal", name, goal) end
 
---- Adds a spawner, changes the given keys of one, or with `false` removes it.
+--- Adds it, changes the given keys of it, or with `false` removes it.
 ---@param name string
 ---@param spawner throng.Spawner|false
 function World:spawner(name, spawner) things.set(self, "spawner", name, spawner) end

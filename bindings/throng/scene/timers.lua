@@ -25,7 +25,8 @@ local scene_timers = {}
 ---@field timers? throng.Timer[]
 
 ---@class throng.Scene
----@field timers? table<string, { after?: number, every?: throng.Range }> seconds to the first firing, and to each next
+---@field timers? table<string, { after?: number, every?: throng.Range }> by name. Each emits the event of its name,
+--- first at `after` seconds and then at intervals of `every`
 
 local ROUNDING = 1e-9 -- seconds; 0.1 is due after three ticks, whichever way its last bit fell
 

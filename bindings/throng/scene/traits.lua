@@ -15,9 +15,9 @@ local traits = {}
 
 ---@class throng.Kind
 ---@field [string] any the name of one of the scene's columns takes a number or a range
----@field radius? throng.Range 0.25 m by default
----@field speed? throng.Range when walking freely; 1.4 m/s
----@field acceleration? throng.Range three times the speed, per second
+---@field radius? throng.Range 0.05 to 5 m; 0.25 by default
+---@field speed? throng.Range when walking freely, up to 50 m/s; 1.4
+---@field acceleration? throng.Range when setting off; three times the speed, per second
 ---@field priority? throng.Range 0 to 1: the lower gives way to the higher; 0.5
 ---@field patience? throng.Range seconds that it will queue, or watch a spectacle; no end by default
 ---@field assertiveness? throng.Range 0 to 1: walks faster, and is the priority unless that is given; 0.5
@@ -26,10 +26,10 @@ local traits = {}
 ---@field familiarity? throng.Range 0 to 1: the share of places to which it knows the way; 1
 ---@field curiosity? throng.Range 0 to 1: how likely it is to stop and look; 0.5
 ---@field courage? throng.Range 0 to 1: how likely it is to take no notice of a scare; 0
----@field turn_rate? throng.Range radians a second; with it, one moves only along its heading
+---@field turn_rate? throng.Range radians a second; with it, one moves only along its heading, like a cart
 ---@field tint? integer 0xRRGGBB in its drawing record, in place of a drawn one
 ---@field animation? integer 0 to 255, the game's own, in its drawing record; 0
----@field tags? throng.Names
+---@field tags? throng.Names names for filters
 ---@field areas? throng.Names it walks only inside these
 ---@field avoid_areas? throng.Names it keeps out of these
 

@@ -17,6 +17,32 @@ local events = {}
 
 events.MOST_VALUES = 8000 -- of one event: as many as a call can take or return
 
+--- The events that throng emits, with what their handlers get after the world.
+---@alias throng.Event
+---| "spawned" # `agent`
+---| "blocked" # `agent`
+---| "removed" # `agent`, and "removed" by a call, "left" by an exit or "unloaded" with a district
+---| "arrived" # `agent`, and the goal's name or nil
+---| "unreachable" # `agent`, and the goal's name or nil
+---| "waiting" # `agent`, and the name of the passable obstacle that it has come up to
+---| "promoted" # `agent`, and its new tier
+---| "demoted" # `agent`, and its new tier
+---| "loaded" # the name of a district
+---| "unloaded" # the name of a district
+---| "entered" # `agent`, and the area's name
+---| "left" # `agent`, and the area's name
+---| "queued" # `agent`, and the goal's name
+---| "using" # `agent`, and the goal's name
+---| "used" # `agent`, and the goal's name
+---| "gave_up" # `agent`, and the goal's name
+---| "linking" # `agent`, and the name of the link that it gets onto or off
+---| "linked" # `agent`, and the name of the link that it gets onto or off
+---| "touched" # `agent`, and the body that it has come into contact with
+---| "mood" # `agent`, and its new mood
+---| "reloaded" # nothing; it follows each `apply` and `reload` that succeeds
+---| "restored" # nothing; it follows each `restore` that succeeds
+---| "restarted" # `agent`, and the name of its behaviour, which a reload or a restore has started from the top
+
 ---@alias throng.Handler fun(world: throng.World, ...: any)
 
 ---@class throng.World
@@ -299,8 +325,11 @@ local filter_keys = schema.new():field("tag", name_set, "tags"):add("kind", func
   end
 end)
 
---- Calls `handler(world, ...)` on each event of that name, after the scene's own handler.
----@param name string
+--- Calls `handler(world, ...)` on each such event, and returns a function that cancels it. The filter is a kind, a tag
+--- or `{ kind =, tag = }`.
+---
+--- The scene's own handler runs first.
+---@param name throng.Event|string
 ---@param handler throng.Handler
 ---@param filter? string|{ kind?: throng.Names, tag?: throng.Names } only for agents of this kind, or with this tag
 ---@return fun() cancel
@@ -323,8 +352,9 @@ function World:on(name, handler, filter)
   return listeners.canceller(self, listener.serial or listener)
 end
 
---- Runs the event's handlers at once, with these values.
+--- Runs the handlers of any name at once, with these values.
 ---@param name string
+---@param ... any
 function World:emit(name, ...)
   core.enter(self, "world:emit:")
   events.emit(self, check.name(name, "world:emit: event"), ...)

@@ -157,7 +157,9 @@ function faults.raise(world)
   error(text, 0)
 end
 
---- What is wrong now, for a host to show: a save that was refused, then the errors of scripts that are stopped.
+--- An array of what is wrong now, for a host to show.
+---
+--- A save that was refused comes first, then the errors of scripts that are stopped.
 ---@return string[]
 function World:faults()
   core.peek(self, "world:faults:")

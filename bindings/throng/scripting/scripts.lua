@@ -148,7 +148,9 @@ end
 ---@type table<function, true> weak
 scripts.restartable = setmetatable({}, { __mode = "k" })
 
---- Marks a behaviour as safe to run twice. Where it cannot be resumed, a restore then starts it from the top.
+--- Marks a behaviour as safe to run twice.
+---
+--- Where it cannot be resumed, a restore then starts it from the top.
 ---@generic F: function
 ---@param behavior F
 ---@return F

@@ -21,7 +21,7 @@ local watchdog = require "throng.scripting.watchdog"
 local World = core.World
 
 ---@class throng.Scene
----@field update? fun(world: throng.World, dt: number) runs after every tick
+---@field update? fun(world: throng.World, dt: number) `function(world, dt)`, run after every tick
 
 ---@class throng.Plan
 ---@field update? fun(world: throng.World, dt: number)
@@ -125,7 +125,7 @@ local function run_ticks(world, path, count, leave_last_running)
   faults.raise(world)
 end
 
---- Takes the real time that has passed, and runs the ticks that are due: at most 8, dropping the rest.
+--- Runs the ticks that are due after `dt` seconds: at most 8, dropping the rest.
 ---@param dt number seconds
 function World:update(dt)
   local handle = enter_from_host(self, "world:update:")
@@ -135,7 +135,7 @@ function World:update(dt)
   run_ticks(self, "world:update:", count, self._pipelined)
 end
 
---- Runs exactly that many ticks, which are finished on return.
+--- Runs exactly that many ticks, or one. They are finished on return.
 ---@param count? integer 1 by default
 function World:step(count)
   enter_from_host(self, "world:step:")

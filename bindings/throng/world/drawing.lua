@@ -21,33 +21,34 @@ local World = core.World
 
 --- A rectangle, or none for everybody.
 ---@class throng.View
----@field x? number
----@field y? number
----@field w? number
----@field h? number
----@field floor? string only those on it, and on the links that end there
----@field sort? "y" top to bottom, for depth
+---@field x? number only those who reach into this rectangle
+---@field y? number only those who reach into this rectangle
+---@field w? number only those who reach into this rectangle
+---@field h? number only those who reach into this rectangle
+---@field floor? string only those on that floor, and on the links that end there
+---@field sort? "y" "y" sorts them from top to bottom, for depth
 ---@field alpha? number 0 is the tick before last and 1 the last; by default it follows the clock
----@field origin? number[] the point that the records' `x` and `y` count from; (0, 0)
+---@field origin? number[] the point that the records count from, for C or a shader, which get floats. In Lua, `x` and
+--- `y` are exact without it
 
 --- A ThrongInstance, which throng.h describes.
 ---@class throng.Instance
----@field id number
+---@field id number as the agent is drawn
 ---@field kind integer for `world:kind_name`; 0 for none, and -1 for a body
----@field x number
----@field y number
+---@field x number as the agent is drawn
+---@field y number as the agent is drawn
 ---@field z number the height of its feet
 ---@field floor integer one less than its place in `world:floors()`; on a link, that of the nearer end
----@field flying boolean
----@field heading number
----@field bank number
----@field speed number
----@field radius number
+---@field flying boolean whether it is in the air
+---@field heading number as the agent is drawn
+---@field bank number of a flyer; positive with the right wing down
+---@field speed number as the agent is drawn
+---@field radius number as the agent is drawn
 ---@field phase number of the stride, 0 to 1
----@field variant integer 0 to 255
----@field accessory integer 0 to 255
----@field tint integer 0xRRGGBB
----@field tinted boolean the key `tint` has set it
+---@field variant integer 0 to 255, drawn for the agent's life
+---@field accessory integer 0 to 255, drawn for the agent's life
+---@field tint integer 0xRRGGBB, drawn for the agent's life
+---@field tinted boolean whether the key `tint` has set that
 ---@field level integer of detail: 0 near to 3 horizon
 ---@field tier integer 1 hero, 2 mid, 3 background
 ---@field activity integer an index into `throng.activities`
@@ -121,13 +122,15 @@ local function take_instances(world, path, view, buffer, capacity)
 end
 drawing.take_instances = take_instances
 
---- Everybody who reaches into the view, bodies included. The records last until the next call, or the world's end.
+--- A C array, from 0, of everybody who reaches into the view, bodies included. It allocates nothing.
+---
+--- The records last until the next call to this or to `visible`, or until the world is freed.
 ---@param view? throng.View
 ---@return table<integer, throng.Instance> records a C pointer: index it from 0 to count - 1
 ---@return integer count
 function World:instances(view) return take_instances(self, "world:instances:", view) end
 
---- The records of `instances`, one by one.
+--- Iterates over the records of `instances`.
 ---@param view? throng.View
 ---@return fun(): throng.Instance?
 ---@return throng.World state
@@ -145,7 +148,7 @@ function World:visible(view)
     self
 end
 
---- The name behind a record's `kind`: nil for agents without one, and for bodies.
+--- The name behind a record's `kind`, or nil.
 ---@param kind integer
 ---@return string?
 function World:kind_name(kind)
@@ -162,7 +165,9 @@ drawing.stat_names = {
   "tick_ms", "admit_ms", "sort_ms", "aim_ms", "avoid_ms", "move_ms", "report_ms", "flyers", "flight_ms",
 }
 
---- Counts, memory, and milliseconds a tick in all and by pass; docs/lua-api.md lists them.
+--- A table of `tick`, `time`, `agents`, `hero`, `mid`, `background`, `bodies`, `fields`, `flyers`, `fields_pending`,
+--- `routes_pending`, `shedding`, `shed_demoted`, `shed_skipped`, `threads`, `simd`, `bytes`, `allocations`, `tick_ms`,
+--- and by pass `admit_ms`, `sort_ms`, `aim_ms`, `avoid_ms`, `move_ms`, `background_ms`, `flight_ms` and `report_ms`.
 ---@return { [string]: number, simd: throng.Simd }
 function World:stats()
   core.check(self, "world:stats:", lib.throng_world_stats(core.peek(self, "world:stats:"), stats))

@@ -122,7 +122,9 @@ end
 
 local BINDINGS_EVENTS = { reloaded = true, restored = true, restarted = true }
 
---- The game's own events, sorted: those of its timers, and those that a handler or a behaviour is waiting for.
+--- The game's own events: its timers, and those that scripts are waiting for.
+---
+--- They are sorted.
 ---@return string[]
 function World:event_names()
   core.enter(self, "world:event_names:")
@@ -143,8 +145,10 @@ function World:event_names()
   return names
 end
 
---- Adds a kind or changes the given keys of one, for all its agents, until the scene's own kind is next edited. With
---- no changes it only reads.
+--- Adds a kind or changes the given keys of one, and returns a copy of its table. `false` removes it.
+---
+--- The change reaches all its agents, and lasts until the scene's own kind is next edited. With no changes it only
+--- reads.
 ---@param name string
 ---@param changes? throng.Kind|false false removes it, and its agents stay as they are; its `behavior` must be a name
 ---@return throng.Kind? kind a copy of its table as it now stands, or nil if there is none

@@ -45,13 +45,19 @@ local function set_door(world, path, name, open)
   events.flush(world)
 end
 
+--- Opens or shuts a door, a link or a goal.
+---
+--- A shut door is solid at once, and whoever stood in it is put to one side. Those on a shut link get off.
 ---@param name string of a door, a link or a goal
 function World:open(name) set_door(self, "world:open:", name, true) end
 
---- A door is solid at once, and whoever stood in it is put to one side. Those on a link get off. A goal closes.
+--- Opens or shuts a door, a link or a goal.
+---
+--- A shut door is solid at once, and whoever stood in it is put to one side. Those on a shut link get off.
 ---@param name string
 function World:shut(name) set_door(self, "world:shut:", name, false) end
 
+--- Whether that door, link or goal is open.
 ---@param name string of a door, a link or a goal
 ---@return boolean
 function World:is_open(name)
@@ -61,7 +67,9 @@ function World:is_open(name)
   return (info or core.thing(self, lib.THRONG_THING_OBSTACLE, name, path)).open
 end
 
---- A copy of the shape of the goal, or else the area, or else the door of that name. Several shapes come as a list.
+--- A copy of the shape of a goal, area or door, or a list if it has several.
+---
+--- It looks among them in that order.
 ---@param name string
 ---@param sort? "goal"|"area"|"obstacle" to look only among those
 ---@return throng.Shape|throng.Shape[]
@@ -70,7 +78,7 @@ function World:shape(name, sort)
   return shapes.read_one_or_list((things.find(self, "world:shape:", name, sorts, sort or "goal, area or door")))
 end
 
---- Sorted.
+--- The sorted names of one sort of thing, such as "goal" or "floor".
 ---@param sort throng.Thing|"floor"|"link"
 ---@return string[]
 function World:names(sort)
@@ -121,13 +129,15 @@ local function list(world, path, thing)
   return listed
 end
 
---- Walls and doors, open or shut.
+--- An array with the `name`, `shapes`, `floor` and other keys of each.
 ---@return throng.Listed[]
 function World:obstacles() return list(self, "world:obstacles:", lib.THRONG_THING_OBSTACLE) end
 
+--- An array with the `name`, `shapes`, `floor` and other keys of each.
 ---@return throng.Listed[]
 function World:areas() return list(self, "world:areas:", lib.THRONG_THING_AREA) end
 
+--- An array with the `name`, `shapes`, `floor` and other keys of each.
 ---@return throng.Listed[]
 function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL) end
 
@@ -135,7 +145,7 @@ function World:goals() return list(self, "world:goals:", lib.THRONG_THING_GOAL) 
 ---@return integer
 function World:level_version() return lib.throng_world_level_version(core.peek(self, "world:level_version:")) end
 
---- Whether the point is on the map and outside every solid obstacle; with a kind, also inside its areas.
+--- Whether the point is on the map and in no wall; with a kind, also inside its areas.
 ---@param point throng.Point
 ---@param kind? string
 ---@return boolean
@@ -148,7 +158,7 @@ function World:walkable(point, kind, third)
   return walkable[0]
 end
 
---- Where the line first meets a wall of the floor that it starts on, or nil if it meets none.
+--- Where the line first meets a wall of the floor that it starts on, or nil.
 ---@param from throng.Point
 ---@param to throng.Point
 ---@return number? x

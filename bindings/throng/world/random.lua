@@ -16,7 +16,9 @@ local function check_order(path, low, high)
   if low > high then errors.raise(path, "low is %s, which is above high, %s", low, high) end
 end
 
---- From `low` up to, but not including, `high`. One argument is `high`, from 0; none means 0 to 1.
+--- A seeded number from `low` up to, but not including, `high`.
+---
+--- One argument is `high`, from 0; none means 0 to 1.
 ---@param low? number
 ---@param high? number
 ---@return number
@@ -30,7 +32,9 @@ function World:random(low, high)
   return low + (high - low) * lib.throng_world_random(handle)
 end
 
---- From `low` to `high`, both included. One argument is `high`, from 1.
+--- A seeded integer from `low` to `high`, both included.
+---
+--- One argument is `high`, from 1.
 ---@param low integer
 ---@param high? integer
 ---@return integer

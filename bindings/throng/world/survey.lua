@@ -35,7 +35,9 @@ local World = core.World
 ---@field floor integer as in a drawing record
 ---@field target_floor integer
 
---- How each of these agents is faring. The records last until the next call.
+--- A C array, from 0, with a `ThrongReading` of `throng.h` for each id.
+---
+--- It holds each one's purpose, target, wall and neighbours, and lasts until the next call.
 ---@param ids number[]
 ---@return table<integer, throng.Reading> readings a C array: index it from 0
 function World:survey(ids)
@@ -67,6 +69,7 @@ end
 
 local info = defs.output("ThrongSpawnerInfo")
 
+--- A table of its `population`, `missing`, `running`, `replacing`, `kind`, `rate`, `x`, `y` and `floor`.
 ---@param name string
 ---@return throng.SpawnerInfo
 function World:spawner_info(name)

@@ -22,10 +22,10 @@ local schema = require "throng.checks.schema"
 ---@field budget_ms? number for one tick
 
 ---@class throng.Scene
----@field tiers? throng.Tiers
+---@field tiers? throng.Tiers who gets how much attention
 
 ---@class throng.Filter
----@field pinned? boolean
+---@field pinned? boolean those who are pinned, or with false those who are not
 
 ---@class throng.World
 ---@field _sheds boolean
@@ -85,6 +85,7 @@ function Agent:release()
   if self:alive() and self:get("behavior") then self:resume() end
 end
 
+--- Whether it is pinned, and by what name.
 ---@return boolean pinned
 ---@return string? name
 function Agent:pinned()
@@ -114,9 +115,10 @@ local function set_frozen(world, path, tier, frozen)
   )
 end
 
---- Stops one tier, while the others go on around it.
+--- Stops or starts one tier, by default the heroes, while the others go on.
 ---@param tier? throng.Tier "hero" by default
 function World:freeze(tier) set_frozen(self, "world:freeze:", tier, true) end
 
+--- Stops or starts one tier, by default the heroes, while the others go on.
 ---@param tier? throng.Tier "hero" by default
 function World:thaw(tier) set_frozen(self, "world:thaw:", tier, false) end

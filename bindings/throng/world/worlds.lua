@@ -24,14 +24,15 @@ local World = core.World
 ---@class throng.Options
 ---@field threads? integer the caller's included; by default one for each core, up to 8
 ---@field seed? integer in place of the scene's
----@field simd? throng.Simd by default the best that the processor has
----@field host_def? lightuserdata|ffi.cdata* a C host's ThrongWorldDef, for its threads, allocator and job system
+---@field simd? throng.Simd "scalar", "sse2", "avx2", "avx512", "neon" or, by default, "best". All give the same bits
+---@field host_def? lightuserdata|ffi.cdata* points to a C host's `ThrongWorldDef`, for its threads, allocator and job
+--- system
 ---@field pipelined? boolean leave the last tick of an `update` running while the game draws
 ---@field on_error? fun(message: string, world: throng.World) takes the errors of scripts, which are otherwise raised
 ---@field watch? boolean reload when the scene's file, a module that it requires or its map is saved
 ---@field watchdog? number|false seconds after which a script counts as an endless loop; 1 by default
----@field load? number multiplies the crowds of spawners and of `spawn { count = }`; 1 by default
----@field shedding? boolean false ignores `budget_ms`, so that the run repeats
+---@field load? number multiplies the scene's crowds; 1 by default
+---@field shedding? boolean false ignores `tiers.budget_ms`, so that the run repeats
 
 ---@param value any
 ---@param path string
@@ -135,7 +136,8 @@ function worlds.new(scene_or_path, options)
   return world
 end
 
---- Changes the world to match a scene. Agents, and whatever was made through calls, stay.
+--- Changes the world to match a scene. Agents stay, and so does what calls did to any thing that the scene has not
+--- changed.
 ---@param scene_or_path throng.Scene|string
 ---@return true? ok
 ---@return string? message why it was refused, with the world untouched
@@ -166,7 +168,10 @@ function World:reload()
   return self:apply(self._scene_path or self._scene)
 end
 
---- Frees the world and its threads now, rather than when it is collected. Closing it again does nothing.
+--- Frees the world and its threads now.
+---
+--- Closing it again does nothing. Close a world that you are done with, rather than wait for it to be collected: LuaJIT
+--- keeps the functions that it has compiled, and so any world that one of yours closes over.
 function World:close()
   if getmetatable(self) == World and not self._handle then return end
   core.peek(self, "world:close:")
