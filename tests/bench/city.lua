@@ -83,9 +83,9 @@ local function scaled_at_most(what, raw, limit, unit)
 end
 
 print(("%d people; half of the pipelined frames take under %.2f ms, raw"):format(plan.people, figures.median))
-scaled_at_most("processor time a frame", figures.frame, 2, "ms")
-scaled_at_most("99% of pipelined frames, with drawing", figures.worst, 2, "ms")
+scaled_at_most("processor time a frame", figures.frame, 1.5, "ms")
+scaled_at_most("99% of pipelined frames, with drawing", figures.worst, 1.5, "ms")
 scaled_at_most("from the start to the first frame", figures.start, 3, "s")
-limits.at_most("the process at its largest", figures.memory, 400, "MB")
+limits.at_most("the process at its largest", figures.memory, 250, "MB")
 limits.at_most("allocations in ten seconds", figures.allocations, 0, "")
 limits.exit()

@@ -69,7 +69,8 @@ typedef struct BackgroundCell {
     bool all_long;     /* every segment in it is long */
     bool has_mid;      /* somebody of the columns is in it or beside it */
     bool walls_cached; /* its wall cache is up to date */
-    bool bottlenecks_listed, has_bottlenecks;
+    bool busy;         /* at its last renewal, people were close enough somewhere to fill a bottleneck */
+    bool bottlenecks_listed;
 } BackgroundCell;
 
 typedef struct BottleneckRange {
@@ -85,6 +86,7 @@ typedef struct DueCell {
     int32_t cell;
     int32_t first; /* of its renewed chunks */
     bool remote;   /* nobody watches it closely, so its segments may be long */
+    bool metered;  /* it is busy, and has bottlenecks */
 } DueCell;
 
 /* What a renewal leaves of a chunk, to be published. */

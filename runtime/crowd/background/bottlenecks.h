@@ -13,7 +13,8 @@ typedef struct Bottleneck {
 
 typedef ARRAY(Bottleneck) BottleneckList;
 
-/* Appends those that reach into the box, in an order of their own. Without memory, some are left out. */
+/* Appends those that reach into the box, in the order of `a.x`, which is no more than `b.x`. Without memory, some are
+ * left out. */
 void bottlenecks_find(BottleneckList *list, Memory *memory, const Level *level, Box box);
 
 /* 0 or 1. */

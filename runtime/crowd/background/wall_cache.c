@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+static const float WIDEST_DOOR = 4; /* m */
+
 typedef struct WallCandidate {
     float remoteness; /* 0 within the margin */
     CachedWall edge;
@@ -62,6 +64,20 @@ static uint64_t subcells_beside(const CachedWall *edge, Box cell, float clearanc
     return bits;
 }
 
+static bool finds_a_gap(const WallCache *wall_cache, const Level *level)
+{
+    const CachedWall *end = wall_cache->edges + wall_cache->wall_count;
+    for (const CachedWall *corner = wall_cache->edges; corner < end; corner++)
+        for (const CachedWall *edge = wall_cache->edges; edge < end; edge++) {
+            const Vec2 offset = segment_offset(edge->from, vec_add(edge->from, edge->span), corner->from);
+            const float width = vec_length(offset) - edge->radius - corner->radius;
+            if (width < 0.1F || width > WIDEST_DOOR) continue;
+            const Vec2 middle = vec_along(corner->from, vec_unit(offset), -corner->radius - 0.5F * width);
+            if (level_fits(level, middle, 0.25F * width)) return true;
+        }
+    return false;
+}
+
 void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
 {
     WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
@@ -81,4 +97,5 @@ void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
             wall_cache->walled_subcells[length] |=
                 subcells_beside(&wall_cache->edges[i], cell, open_subcell_clearance(length > 0));
     }
+    wall_cache->has_doors = wall_cache->cluttered || wall_cache->has_area_border || finds_a_gap(wall_cache, level);
 }

@@ -28,6 +28,7 @@ typedef struct WallCache {
     bool cluttered;              /* there are too many to list */
     bool has_area_border;        /* an area's outline crosses it */
     bool has_shut_gate;
+    bool has_doors; /* or any gap that a step might miss */
     CachedWall edges[WALL_CACHE_EDGES];
 } WallCache;
 

@@ -47,7 +47,7 @@ static const Saved ENTRY[] = {
 };
 
 static const Saved REST[] = {SAVED(BackgroundCell, asleep), SAVED(BackgroundCell, all_long),
-                             SAVED(BackgroundCell, review)};
+                             SAVED(BackgroundCell, busy), SAVED(BackgroundCell, review)};
 
 /* A cell's first chunk was filled last. */
 static void list_entries(const Background *background, SavedEntry *entries)
@@ -110,6 +110,7 @@ static void archive_rest(Archive *archive, Background *background)
     for (int32_t i = 0; cells && i < count && archive_loaded(archive); i++) {
         background->cells[i].asleep = cells[i].asleep;
         background->cells[i].all_long = cells[i].all_long;
+        background->cells[i].busy = cells[i].busy;
         background->cells[i].review = cells[i].review;
     }
 }

@@ -3,26 +3,27 @@
 #include "base/core/sort.h"
 #include "level/shapes/region_pieces.h"
 
-static const float MARGIN = 5; /* m around a cell that its agents' segments stay within, but for the very fast */
+static const float MARGIN = 4; /* m around a cell that its agents' segments stay within, but for the very fast */
 
 static const float EXIT_EXTRA =
     1.3F;                          /* m: an exit in the open passes as many as a door so much wider than its outline */
 static const float AT_EXIT = 0.1F; /* m */
 
-enum { SORTED_TOGETHER = 256 };
+enum { SORTED_TOGETHER = 256, MOST_CROSSED = 8 };
 
-void metering_prepare(Crowd *crowd, int32_t cell)
+bool metering_prepare(Crowd *crowd, int32_t cell)
 {
     Background *background = &crowd->background;
-    if (background->cells[cell].bottlenecks_listed) return;
     BottleneckRange *range = &background->bottleneck_ranges[cell];
+    if (!background->cells[cell].busy) return false;
+    if (background->cells[cell].bottlenecks_listed) return range->count > 0;
     background->stale_bottlenecks += range->count;
     range->first = background->bottlenecks.count;
     bottlenecks_find(&background->bottlenecks, crowd->memory, crowd->level,
                      box_grow(cell_box(background, cell), MARGIN));
     range->count = background->bottlenecks.count - range->first;
     background->cells[cell].bottlenecks_listed = true;
-    background->cells[cell].has_bottlenecks = range->count > 0;
+    return range->count > 0;
 }
 
 static bool is_at_exit(const Region *exits, Vec2 point)
@@ -54,13 +55,13 @@ static float open_outline(const Level *level, const Region *exits, Box box)
 }
 
 /* Seconds for which the agent takes up a gap. This is fitted to the mid tier, in which people of the default size and
- * speed pass a door of 0.7 m at 0.9 a second, one of 1.2 m at 2.2, and one of 3 m at 4.5. The spec background_jams
+ * speed pass a door of 0.7 m at 0.9 a second, one of 1.2 m at 2.2, and one of 3 m at 4.3. The spec background_jams
  * fails when the two drift apart. */
 static float headway_of(const BackgroundAgent *agent, float width)
 {
     const float room = 0.2F + 1.2F * agent->radius; /* m that each takes, across and along */
     const float across = max_float(width / room, 1.2F);
-    const float files = min_float(0.62F * (across - 0.77F), 0.31F + 0.262F * across);
+    const float files = min_float(0.62F * (across - 0.77F), 0.39F + 0.226F * across);
     return (room / max_float(agent->speed, 0.1F) + 0.035F) / files;
 }
 
@@ -99,6 +100,20 @@ static float exit_reached(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 step
     return EXIT_EXTRA + open_outline(crowd->level, exits, piece->bounds);
 }
 
+static int32_t list_crossed(const Background *background, BottleneckRange range, Vec2 from, Vec2 to,
+                            const Bottleneck *out[MOST_CROSSED])
+{
+    int32_t count = 0;
+    const Box box = wall_bounds(&(Wall){from, to, 0});
+    for (int32_t i = range.first; i < range.first + range.count && count < MOST_CROSSED; i++) {
+        const Bottleneck *bottleneck = &background->bottlenecks.items[i];
+        if (bottleneck->a.x > box.high.x) break;
+        if (bottleneck->b.x >= box.low.x && segments_cross(bottleneck->a, bottleneck->b, from, to))
+            out[count++] = bottleneck;
+    }
+    return count;
+}
+
 /* A segment may cross several, such as both ends of a doorway, and needs them all. */
 static void admit(Crowd *crowd, BottleneckRange range, int32_t entry)
 {
@@ -110,13 +125,11 @@ static void admit(Crowd *crowd, BottleneckRange range, int32_t entry)
     const Vec2 step = vec_scale(segment->velocity, passing.seconds);
     Bottleneck exit;
     const float exit_width = exit_reached(crowd, passing.agent->slot, passing.from, step, &exit);
+    const Bottleneck *crossed[MOST_CROSSED];
+    const int32_t count = list_crossed(background, range, passing.from, vec_add(passing.from, step), crossed);
     for (int32_t round = 0; round < 2 && !passing.refused; round++, passing.booking = true) {
         if (exit_width > 0) pass(&passing, &exit, exit_width);
-        for (int32_t i = range.first; i < range.first + range.count; i++) {
-            const Bottleneck *bottleneck = &background->bottlenecks.items[i];
-            if (segments_cross(bottleneck->a, bottleneck->b, passing.from, vec_add(passing.from, step)))
-                pass(&passing, bottleneck, vec_distance(bottleneck->a, bottleneck->b));
-        }
+        for (int32_t i = 0; i < count; i++) pass(&passing, crossed[i], vec_distance(crossed[i]->a, crossed[i]->b));
     }
     if (passing.refused) segment->velocity = vec_scale(segment->velocity, WAITING_PACE);
 }
@@ -131,7 +144,7 @@ static void admit_in_order(Crowd *crowd, BottleneckRange range, uint64_t *keys, 
 void metering_admit(Crowd *crowd, const DueCell *due)
 {
     const Background *background = &crowd->background;
-    const BottleneckRange range = background->bottleneck_ranges[due->cell];
+    const BottleneckRange range = due->metered ? background->bottleneck_ranges[due->cell] : (BottleneckRange){0, 0};
     uint64_t keys[SORTED_TOGETHER];
     int32_t count = 0;
     for (int32_t i = due->first; i < due[1].first; i++) {

@@ -7,8 +7,9 @@
 /* The share of its pace that is left to someone who waits. It keeps their course and their heading. */
 #define WAITING_PACE 1e-3F
 
-/* Before the cell's renewal, on the calling thread: brings its list of bottlenecks up to date. */
-void metering_prepare(Crowd *crowd, int32_t cell);
+/* Before the cell's renewal, on the calling thread: returns whether it is to be metered, and then has brought its list
+ * of bottlenecks up to date. */
+bool metering_prepare(Crowd *crowd, int32_t cell);
 /* Whether that step takes the agent into an exit that it is leaving by. */
 bool metering_reaches_exit(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 step);
 /* Once its new segments are published: stops those of the `crossers` whose turn has not come. */

@@ -35,7 +35,7 @@ static void drop_stale_bottlenecks(Background *background)
 {
     if (2 * background->stale_bottlenecks <= background->bottlenecks.count) return;
     for (int32_t cell = 0; cell < background->columns * background->rows; cell++) {
-        background->cells[cell].bottlenecks_listed &= !background->cells[cell].has_bottlenecks;
+        background->cells[cell].bottlenecks_listed &= background->bottleneck_ranges[cell].count == 0;
         background->bottleneck_ranges[cell].count = 0;
     }
     background->bottlenecks.count = background->stale_bottlenecks = 0;
@@ -92,8 +92,8 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
                     next_task = planned + TASK_AGENTS;
                     opens_task = false;
                 }
-                metering_prepare(crowd, cell);
-                background->due.items[background->due.count++] = (DueCell){cell, chunks, remote};
+                const bool metered = metering_prepare(crowd, cell);
+                background->due.items[background->due.count++] = (DueCell){cell, chunks, remote, metered};
                 planned += background->cells[cell].count;
                 chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
             }

@@ -102,7 +102,7 @@ WIDE_INLINE void push_out(const Tangent *tangents, int32_t count, WideSteps *ste
 /* Returns the lanes whose steps then touch none of the listed walls. A coarse field leads into the wall before a
  * corner, so where there is no door to miss, those who lose much of their step walk on along the wall at their full
  * pace. */
-WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length, bool has_doors)
+WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length)
 {
     Tangent tangents[WALL_CACHE_EDGES];
     int32_t count = 0;
@@ -126,7 +126,7 @@ WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide lengt
     push_out(tangents, count, steps);
     const Wide left = wide_length(steps->dx, steps->dy);
     const Mask glances = wide_above(left, GLANCING * length) & wide_below(left, SHORTENED * length);
-    if (!has_doors && wide_any(glances)) {
+    if (!wall_cache->has_doors && wide_any(glances)) {
         const Wide stretch = wide_pick(glances, length / wide_max(left, wide(1e-6F)), wide(1));
         steps->dx *= stretch;
         steps->dy *= stretch;
@@ -172,8 +172,7 @@ typedef struct Slides {
 static void slide_all(const RenewalBatch *batch, Slides *slides)
 {
     const Vec2 middle = box_center(batch->box);
-    const bool has_doors = batch->crowd->background.cells[batch->cell].has_bottlenecks;
-    const float least_headway = has_doors ? LEAST_HEADWAY : GLANCING;
+    const float least_headway = batch->wall_cache->has_doors ? LEAST_HEADWAY : GLANCING;
     const float listed_within =
         batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + WALL_CACHE_MARGIN - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
@@ -183,7 +182,7 @@ static void slide_all(const RenewalBatch *batch, Slides *slides)
         const Wide length = wide_length(preferred_dx, preferred_dy);
         WideSteps steps = {batch_gather(batch->x, indices), batch_gather(batch->y, indices),
                            batch_gather(batch->radius, indices), preferred_dx, preferred_dy};
-        const Mask clear = slide(batch->wall_cache, &steps, length, has_doors);
+        const Mask clear = slide(batch->wall_cache, &steps, length);
         const Wide most = MOST_GAIN * length;
         const Mask gets_on =
             wide_above(steps.dx * preferred_dx + steps.dy * preferred_dy, least_headway * length * length) &

@@ -39,6 +39,9 @@ enum {
     OWN_WEIGHT = 4
 };
 
+/* About that of a stream that a narrow door can just carry. In lighter traffic nobody would have to wait. */
+enum { BUSY_TOTAL = 16, BUSY_TURNS = 8 };
+
 typedef struct SubcellTable {
     _Alignas(Wide) int32_t surroundings[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
     int32_t counts[SUBCELLS];
@@ -49,7 +52,8 @@ WIDE_INLINE WideBits load_counts(const uint8_t *row)
     return (WideBits){row[0], row[1], row[2], row[3], row[4], row[5], row[6], row[7]};
 }
 
-static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
+/* Returns whether the total of any subcell with somebody in it reaches `busy_total`. */
+static bool read_subcells(SubcellTable *subcells, const RenewalBatch *batch, uint32_t busy_total)
 {
     static const uint8_t NOBODY[SUBCELLS];
     const Background *background = &batch->crowd->background;
@@ -62,6 +66,7 @@ static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
     const uint8_t *north = row > 0 ? own - stride : NOBODY;
     const uint8_t *south = row + 1 < background->rows ? own + stride : NOBODY;
     const uint32_t roomy = (uint32_t)background_packed_count(background) - 1;
+    WideBits busy = {0};
     WideBits above = load_counts(north + SUBCELLS - SUBCELLS_PER_SIDE);
     WideBits here = load_counts(own);
     for (int32_t first = 0; first < SUBCELLS; first += SUBCELLS_PER_SIDE) {
@@ -73,9 +78,10 @@ static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
             (uint32_t)(batch->wall_cache->walled_subcells[batch->long_segments] >> (uint32_t)first));
         const WideBits packed =
             ((roomy - here) | (roomy - left) | (roomy - right) | (roomy - above) | (roomy - below)) >> 31U;
+        const WideBits total = OWN_WEIGHT * here + left + right + above + below;
+        busy |= (busy_total - 1 - total) & (0 - here);
         wide_store_int(subcells->surroundings + first,
-                       (Mask)((OWN_WEIGHT * here + left + right + above + below) |
-                              (right - left + SLOPE_BIAS) << TOTAL_BITS |
+                       (Mask)(total | (right - left + SLOPE_BIAS) << TOTAL_BITS |
                               (below - above + SLOPE_BIAS) << (TOTAL_BITS + SLOPE_BITS) | packed << PACKED_BIT |
                               walled << WALLED_BIT));
         wide_store_int(subcells->counts + first,
@@ -83,6 +89,7 @@ static void read_subcells(SubcellTable *subcells, const RenewalBatch *batch)
         above = here;
         here = below;
     }
+    return wide_any((Mask)busy >> 31);
 }
 
 /* Starts each new segment where the old one has got to. */
@@ -438,14 +445,16 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     batch->cell = due->cell;
     batch->long_segments = cell->all_long = due->remote;
     batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
-    batch->least_cosine = cell->has_bottlenecks ? NARROW_COSINE : OPEN_COSINE;
     batch->box = cell_box(background, due->cell);
     batch->wall_cache = &background->wall_caches[due->cell];
     if (!cell->walls_cached) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
     cell->walls_cached = cell->asleep = true;
+    batch->least_cosine = batch->wall_cache->has_doors ? NARROW_COSINE : OPEN_COSINE;
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     SubcellTable subcells;
-    read_subcells(&subcells, batch);
+    /* A cell that turns busy has its bottlenecks listed, so those that are in no hurry do not all turn at once. */
+    const bool its_turn = hash_mix((uint64_t)batch->crowd->tick, (uint64_t)due->cell) % BUSY_TURNS == 0;
+    cell->busy = read_subcells(&subcells, batch, cell->busy || its_turn ? BUSY_TOTAL : 2 * BUSY_TOTAL);
     batch->jam.has_streams = false;
     batch->jam.listed_cells = 0;
     for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH) {
@@ -460,7 +469,7 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
         if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);
         for (int32_t n = 0; n < batch->traced.count; n++) trace(batch, batch->traced.indices[n]);
         if (batch->packed.count > 0) WIDE_NAME(renewal_follow_streams)(batch);
-        if (cell->has_bottlenecks) WIDE_NAME(renewal_approach_bottlenecks)(batch);
+        if (due->metered) WIDE_NAME(renewal_approach_bottlenecks)(batch);
         cell->asleep &= !store(batch);
         if (cell->asleep) note_reviews(batch, cell);
     }

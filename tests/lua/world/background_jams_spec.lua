@@ -35,7 +35,12 @@ after_each(support.clean)
 
 describe("an evacuation takes as long in the background as in the mid tier", function()
   local exits = { size = { 36, 24 }, goals = { out = { rect(35.5, 5, 0.5, 1.5), rect(35.5, 17, 0.5, 1.5) } } }
+  local tiles = { size = { 50, 24 }, obstacles = {}, goals = { out = rect(46, 0, 4, 24) } }
+  for y = 0, 23 do
+    if y % 8 ~= 4 then table.insert(tiles.obstacles, rect(34, y, 1, 1)) end
+  end
   for _, case in ipairs {
+    { "through gaps in a wall of tiles", tiles },
     { "through narrow doors", hall(1, 0.3) },
     { "through wide passages", hall(2, 8) },
     { "at a run", hall(1.2, 0.3), { speed = 3 } },
