@@ -1,4 +1,4 @@
-# Builds and tests on each real system. docs/testing.md says what runs where.
+# Builds and tests on each real system. tests/README.md says what runs where.
 name: test
 
 on:

@@ -1,4 +1,4 @@
--- Which Lua modules may require which, as docs/architecture.md has it.
+-- Which Lua modules may require which, as bindings/README.md has it.
 local shell = require "tests.lua.support.shell"
 
 --- The folders and top-level files of bindings/throng. Each may require itself and those before it.

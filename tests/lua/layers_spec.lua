@@ -37,7 +37,8 @@ local RANKS = folders_in_manual()
 
 -- The baker is a library of its own, in C++, and includes nothing of the rest.
 local FILES = {}
-for path in shell.run("find runtime -type f -not -path 'runtime/baker/*' | sort"):gmatch "runtime/([^\n]+)" do
+local paths = shell.run "find runtime -type f -not -path 'runtime/baker/*' -not -name README.md | sort"
+for path in paths:gmatch "runtime/([^\n]+)" do
   local code = read("runtime/" .. path):gsub("/%*.-%*/", "")
   local file = { path = path, folder = path:match "^(.*)/", module = path:match "^(.*)%.", code = code, includes = {} }
   for header in code:gmatch '#%s*include%s*"([^"]+)"' do

@@ -1,5 +1,6 @@
 -- Lua values as bytes: plain values, tables with cycles and shared references, and a world's objects. Keys are sorted,
--- so equal values give equal bytes. Neither direction recurses, so nesting has no limit. See docs/formats.md.
+-- so equal values give equal bytes. Neither direction recurses, so nesting has no limit.
+-- runtime/world/save/README.md has the format.
 local buffer = require "string.buffer"
 local ffi = require "ffi"
 local incidents = require "throng.agents.incidents"

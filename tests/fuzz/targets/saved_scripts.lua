@@ -8,7 +8,7 @@ local pick = cases.pick
 local SCENE, SAVED_AT, TICKS = "tests/fuzz/quests.lua", 45, 12
 local SIGNATURE = "throng.lua 2\n"
 local NUMBERS = { 0, -1, 0.5, SAVED_AT, 2 ^ 31, 2 ^ 40, 2 ^ 53 - 1, 1e308, 1 / 0, -1 / 0, 0 / 0 }
-local COUNT, KNOWN = 1, 4 -- tags, as in docs/formats.md
+local COUNT, KNOWN = 1, 4 -- tags, as in runtime/world/save/README.md
 
 local source = throng.world(SCENE, { threads = 1, watchdog = false })
 source:step(SAVED_AT)

@@ -7,7 +7,7 @@ local lfs = require "lfs"
 local manual = require "tests.lua.support.manual"
 local shell = require "tests.lua.support.shell"
 
-local pages = manual.pages
+local pages, with_notes = manual.pages, manual.with_notes
 
 --- The set of the words that those pages write as code, and of pairs such as "world:spawn".
 local function code_words(paths)
@@ -49,7 +49,7 @@ end
 --- Whatever the pattern captures on any page exists.
 local function all_exist(pattern, exists)
   local stale, count = {}, 0
-  for _, page in ipairs(pages) do
+  for _, page in ipairs(with_notes) do
     for word in page.text:gmatch(pattern) do
       count = count + 1
       if not exists(word) then stale[#stale + 1] = page.path .. ": " .. word end
@@ -64,13 +64,26 @@ describe("the manual", function()
 
   it("has links that all lead somewhere", function()
     local broken = {}
-    for _, page in ipairs(pages) do
+    for _, page in ipairs(with_notes) do
       for _, link in ipairs(manual.links(page)) do
-        local found = lfs.attributes(link.path) and (not link.anchor or manual.anchors(pages[link.path])[link.anchor])
+        local found = lfs.attributes(link.path)
+          and (not link.anchor or manual.anchors(with_notes[link.path])[link.anchor])
         if not found then broken[#broken + 1] = page.path .. ": " .. link.text end
       end
     end
     assert.equal("", table.concat(broken, "\n"))
+  end)
+
+  it("links every note beside the code from another page", function()
+    local linked = {}
+    for _, page in ipairs(with_notes) do
+      for _, link in ipairs(manual.links(page)) do
+        linked[link.path] = linked[link.path] or link.path ~= page.path
+      end
+    end
+    for number = #pages + 1, #with_notes do
+      assert.is_true(linked[with_notes[number].path] or false, with_notes[number].path)
+    end
   end)
 
   it("has every page in the README's table", function()

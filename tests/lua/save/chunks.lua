@@ -1,4 +1,5 @@
--- Writes recordings from docs/recordings.md alone, so that specs can hold the reader to the page and forge bad ones.
+-- Writes recordings from runtime/world/recording/README.md alone, so that specs can hold the reader to that page and
+-- forge bad ones.
 local bit = require "bit"
 local ffi = require "ffi"
 

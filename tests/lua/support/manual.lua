@@ -1,4 +1,4 @@
--- Reads the README and the pages under docs/.
+-- Reads the README, the pages under docs/, and the notes beside the code.
 local shell = require "tests.lua.support.shell"
 
 local manual = {}
@@ -34,6 +34,18 @@ for path in shell.run("ls README.md docs/*.md docs/recipes/*.md"):gmatch "[^\n]+
   table.insert(manual.pages, manual.pages[path])
 end
 
+--- Those pages and then the READMEs beside the code, in order and by path.
+manual.with_notes = {}
+for _, page in ipairs(manual.pages) do
+  table.insert(manual.with_notes, page)
+end
+for path in shell.run("find bindings runtime scripts tests -name README.md | sort"):gmatch "[^\n]+" do
+  table.insert(manual.with_notes, read_page(path))
+end
+for _, page in ipairs { unpack(manual.with_notes) } do
+  manual.with_notes[page.path] = page
+end
+
 --- A page's examples in one language. Each has its `code`, `page`, and `place` as in "docs/tiers.md:34".
 function manual.examples(path, language)
   local found = {}
@@ -53,7 +65,11 @@ function manual.links(page)
     if not text:find "^%a+:" then
       local file, anchor = text:match "^([^#]*)#?(.*)"
       local path = file == "" and page.path or (page.path:match "^.*/" or "") .. file
-      links[#links + 1] = { text = text, path = path:gsub("[^/]+/%.%./", ""), anchor = anchor ~= "" and anchor or nil }
+      repeat
+        local before = path
+        path = path:gsub("[^/.]+/%.%./", "")
+      until path == before
+      links[#links + 1] = { text = text, path = path, anchor = anchor ~= "" and anchor or nil }
     end
   end
   return links

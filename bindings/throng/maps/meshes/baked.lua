@@ -1,4 +1,4 @@
--- Reads a baked level, which docs/formats.md describes and runtime/baker/level_file.cpp writes.
+-- Reads a baked level, which runtime/baker/README.md describes and runtime/baker/level_file.cpp writes.
 local new_table = require "table.new"
 local outlines = require "throng.maps.outlines"
 local refusal = require "throng.maps.refusal"
