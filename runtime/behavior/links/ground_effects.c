@@ -9,6 +9,7 @@
 
 static const float SIDEWAYS = 0.15F; /* the sine of an angle that is not yet against a one-way area */
 static const float SIDE_REACHES[] = {0.1F, 0.3F, 0.6F, 1.1F}; /* m */
+static const float BRUSHING = 0.35F;                          /* m from an open side */
 
 /* One of the two is given. */
 typedef struct GroundVisit {
@@ -142,33 +143,43 @@ static bool list_if_on_it(void *context, int32_t slot, Vec2 position)
     return ARRAY_PUSH(visit->links->crowd->memory, visit->links->slots, (uint64_t)slot);
 }
 
-/* Someone who cuts a corner of a one-way area the wrong way slides out by its side. Zero if no side is near. */
+/* The step to an open side of a one-way area, or zero if none is near. */
 static Vec2 way_out(const Crowd *crowd, int32_t slot, const Thing *area)
 {
     const Vec2 at = crowd_position(crowd, slot);
-    if (vec_dot(intended_velocity(crowd, slot), area->effects.direction) >= 0) return vec(0, 0);
     for (int32_t i = 0; i < 2 * COUNT_OF(SIDE_REACHES); i++) {
-        const Vec2 side = vec_scale(vec_right(area->effects.direction), i % 2 ? -1 : 1);
-        const Vec2 outside = vec_along(at, side, SIDE_REACHES[i / 2]);
-        if (!region_contains(area->region, outside) &&
-            level_sweep(crowd->level, at, outside, agent_radius(&crowd->agents[slot])) == 1)
-            return side;
+        const Vec2 step = vec_scale(vec_right(area->effects.direction), SIDE_REACHES[i / 2] * (i % 2 ? -1.0F : 1));
+        if (!region_contains(area->region, vec_add(at, step)) &&
+            level_sweep(crowd->level, at, vec_add(at, step), agent_radius(&crowd->agents[slot])) == 1)
+            return step;
     }
     return vec(0, 0);
+}
+
+/* The velocity that a one-way area adds. Ways that go round it touch its sides, so it lets pass whoever only brushes
+ * one, and slides out those who have cut in deeper. */
+static Vec2 hold_back(const Crowd *crowd, int32_t slot, const Thing *area, Vec2 *out_slide)
+{
+    const Agent *agent = &crowd->agents[slot];
+    const Vec2 direction = area->effects.direction;
+    const Vec2 velocity = crowd_velocity(crowd, slot);
+    const float along = vec_dot(velocity, direction);
+    if (along >= -SIDEWAYS * vec_length(velocity)) return vec(0, 0);
+    const Vec2 out = way_out(crowd, slot, area);
+    if (!vec_is_zero(out) && vec_length(out) < BRUSHING) return vec(0, 0);
+    if (!vec_is_zero(out) && !agent->body && vec_dot(intended_velocity(crowd, slot), direction) < 0)
+        *out_slide = vec_scale(vec_unit(out), max_float(-along, agent_speed(agent) / 2));
+    return vec_scale(direction, -along);
 }
 
 /* `area` may be NULL. Returns how far it has moved someone in the columns. */
 static float move_agent(Crowd *crowd, int32_t slot, Vec2 carry, const Thing *area)
 {
-    const Vec2 direction = area ? area->effects.direction : vec(0, 0);
     Agent *agent = &crowd->agents[slot];
-    const Vec2 velocity = crowd_velocity(crowd, slot);
-    const float along = vec_dot(velocity, direction);
-    const Vec2 undone = along < -SIDEWAYS * vec_length(velocity) ? vec_scale(direction, -along) : vec(0, 0);
+    Vec2 slide = vec(0, 0);
+    const Vec2 undone = area ? hold_back(crowd, slot, area, &slide) : vec(0, 0);
     if ((vec_is_zero(carry) && vec_is_zero(undone)) || crowd->tiers.frozen[agent->tier]) return 0;
     const Vec2 from = crowd_position(crowd, slot);
-    const float blocked = vec_is_zero(undone) ? 0 : max_float(-along, agent_speed(agent) / 2);
-    const Vec2 slide = blocked > 0 && area && !agent->body ? vec_scale(way_out(crowd, slot, area), blocked) : vec(0, 0);
     const Vec2 to =
         level_move(crowd->level, from, vec_along(from, vec_add(vec_add(carry, undone), slide), TICK_SECONDS),
                    agent_radius(agent), &(float){0});

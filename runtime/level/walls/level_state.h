@@ -109,6 +109,7 @@ void level_note_change(Level *level, LevelChange change, int32_t debounce_ticks)
 void level_note_history(Level *level, HistoryEntry entry);
 
 void level_set_views(Level *level, LevelObstacle *obstacle, uint8_t views);
+void level_index_obstacle(Level *level, int32_t handle);
 void level_free_obstacle(Level *level, int32_t handle);
 void level_free_area(Level *level, LevelArea *area);
 
