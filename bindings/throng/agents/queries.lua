@@ -176,8 +176,8 @@ end
 ---@return number? distance between the point and its centre
 ---@overload fun(self: throng.World, x: number, y: number, filter?: throng.Filter): throng.Agent?, number?
 function World:nearest(point, filter, third)
-  local given = third
-  if type(point) ~= "number" then given = filter end
+  local given = filter
+  if type(point) == "number" then given = third end
   if given ~= nil then queries.filter_keys:check(given, "world:nearest:", self) end
   return find_nearest(self, point, filter, third)
 end

@@ -37,6 +37,7 @@ end
 
 --- Lets Lua read a record's flags as fields.
 local function name_flags()
+  ---@type table<string, any>
   local flags = { tinted = ffi.C.THRONG_INSTANCE_TINTED, flying = ffi.C.THRONG_INSTANCE_FLYING }
   ffi.metatype("ThrongInstance", {
     __index = function(record, key)
