@@ -163,8 +163,9 @@ end
 --- Applies the scene's file again or, if it never had one, its table.
 ---@return true? ok
 ---@return string? message why it was refused, with the world untouched
-function World:reload()
+function World:reload(mistake)
   core.enter(self, "world:reload:")
+  if mistake ~= nil then errors.raise("world:reload:", "takes no argument; give another scene to world:apply") end
   return self:apply(self._scene_path or self._scene)
 end
 

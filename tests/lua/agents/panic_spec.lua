@@ -201,7 +201,7 @@ describe("a scare", function()
     world:scare(34, 10, { exits = "gate", duration = 30 })
     world:step(2 * 30)
     scene.goals = { arch = scene.goals.gate }
-    assert(world:reload(scene))
+    assert(world:apply(scene))
     world:spawn { at = { 30, 10 } }
     assert(support.run_until(world, 20, function() return world:count() == 0 end))
   end)

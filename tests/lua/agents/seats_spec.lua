@@ -182,7 +182,7 @@ describe("a goal's spots", function()
     end
     assert.equal(world:hash(), twin:hash())
     scene.goals.bench.spots = { { 20, 15, 0 }, { 20, 15.7, 0 }, { 20, 16.4, 0 }, { 20, 17.1, 0 } }
-    assert(world:reload(scene))
+    assert(world:apply(scene))
     world:step(25 * 30)
     for _, agent in ipairs(world:find()) do
       assert.is_truthy(spot_of(agent, scene.goals.bench.spots))
@@ -198,7 +198,7 @@ describe("a goal's spots", function()
     party(world, 3, 10, 9)
     world:step(15 * 30)
     scene.goals.pew, scene.goals.bench, scene.kinds.guest.routine.steps = scene.goals.bench, nil, "pew"
-    assert(world:reload(scene))
+    assert(world:apply(scene))
     world:step(5 * 30)
     assert.same({ 3, 3 }, { #doing(world, "sit"), #select(2, world:queue("pew")) })
   end)

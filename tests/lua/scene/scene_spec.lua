@@ -204,6 +204,15 @@ return {
     assert.is_nil(package.loaded.tuning)
   end)
 
+  it("is not reloaded when reload is given a scene or a path, which are for apply", function()
+    local world, agent, folder = open()
+    support.write(folder .. "/tuning.lua", "return { speed = 2 }")
+    for _, scene in ipairs { { size = { 9, 9 } }, folder .. "/scene.lua" } do
+      support.refuses(function() world:reload(scene) end, "world:reload: takes no argument", "world:apply")
+    end
+    assert.equal(1, agent:get("speed"))
+  end)
+
   for _, row in ipairs {
     { "an unknown key", "scene.lua", SCENE:gsub("speed =", "sped ="), "scene.lua:9: kinds.walker.sped: unknown key" },
     { "a value out of range", "tuning.lua", "return { radius = 99 }", "scene.lua:8: kinds.walker.radius" },

@@ -94,7 +94,7 @@ describe("an activity", function()
       assert(world:restore(world:save()))
       assert.same({ "stand", 0, 3 }, records(world)[plain.id])
       scene.kinds.guard.tint = 0x123456
-      assert(world:reload(scene))
+      assert(world:apply(scene))
       assert.same({ "stand", 0x123456, 255 }, records(world)[guard.id])
     end)
   end
