@@ -10,8 +10,8 @@ local presets = require "throng.presets"
 local function person(name, kind) return builtins.new("throng.people." .. name, kind) end
 
 return {
-  --- Slim and quick to start, for RiMEA's tests in docs/validation.md.
-  pedestrian = person("pedestrian", { radius = 0.2, speed = { 1.1, 1.65 }, acceleration = 14 }),
+  --- As slim and as slow to start as a real walker, for RiMEA's tests in docs/validation.md.
+  pedestrian = person("pedestrian", { radius = 0.2, speed = { 1.1, 1.65 }, acceleration = 2.5 }),
   --- Hurries by the best way, is given way to, and stops for next to nothing.
   commuter = person("commuter", {
     speed = { 1.45, 1.7 },

@@ -160,28 +160,49 @@ WIDE_INLINE void look_at_window(Lookers pair[PAIR_PARTS], const Columns *c, cons
     }
 }
 
-/* Finds the candidates of a pair of blocks, which every back end takes together so that all weigh the same ones.
- * Returns how well the crowd round them lets them see, from 0 to 1. */
-WIDE_INLINE float find_view(Sweep *sweep, int32_t block)
+/* How well people see, from 0 to 1, among so many in the rows round them and within sight of that many metres of x. */
+WIDE_INLINE float view_among(const Sweep *sweep, int32_t people, float width)
+{
+    const float reach = FAR_SIGHT + sweep->row->widest;
+    const float density = (float)people / ((width + 2 * reach) * (2 * reach + ROW_HEIGHT));
+    return clamp_float((NO_VIEW - density) * (1 / (NO_VIEW - OPEN_VIEW)), 0, 1);
+}
+
+/* Whether those rows are crowded from end to end, on average. */
+WIDE_INLINE bool is_crowded(const Sweep *sweep)
+{
+    float left = INFINITY;
+    float right = -INFINITY;
+    int32_t people = 0;
+    for (const SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
+        left = min_float(left, sweep->grid->sorted_x[window->row->first]);
+        right = max_float(right, sweep->grid->sorted_x[window->end - 1]);
+        people += window->row->count;
+    }
+    return view_among(sweep, people, right - left) == 0;
+}
+
+/* Finds the candidates of a pair of blocks, which every back end takes together so that all weigh the same ones, and
+ * returns their view. In crowded rows only a pair that is spread thin is worth counting round. */
+WIDE_INLINE float find_view(Sweep *sweep, int32_t block, bool crowded)
 {
     const float *sorted_x = sweep->grid->sorted_x;
     const BlockExtent extent = {block, sorted_x[block], sorted_x[min_int(block + PAIR_LANES, row_end(sweep->row)) - 1]};
+    if (crowded && (extent.right - extent.left) * ROW_HEIGHT * NO_VIEW < PAIR_LANES) return 0;
     int32_t people = 0;
     for (SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         sweep_slide(sweep, window, extent);
         people += window->high - window->low;
     }
-    const float reach = FAR_SIGHT + sweep->row->widest;
-    const float area = (extent.right - extent.left + 2 * reach) * (2 * reach + ROW_HEIGHT);
-    return clamp_float((NO_VIEW - (float)people / area) * (1 / (NO_VIEW - OPEN_VIEW)), 0, 1);
+    return view_among(sweep, people, extent.right - extent.left);
 }
 
-WIDE_INLINE void anticipate_pair(const PhysicsPass *pass, const Columns *c, Sweep *sweep, int32_t block)
+WIDE_INLINE void anticipate_pair(const PhysicsPass *pass, const Columns *c, Sweep *sweep, int32_t block, bool crowded)
 {
     Lookers pair[PAIR_PARTS];
     bool looks = false;
     for (int32_t i = 0; i < PAIR_PARTS; i++) looks |= load_lookers(pair + i, pass, c, block + i * WIDE_LANES);
-    const float view = looks ? find_view(sweep, block) : 0;
+    const float view = looks ? find_view(sweep, block, crowded) : 0;
     if (view > 0) {
         const Headings headings = headings_of(pair);
         for (int32_t i = 0; i < sweep->count; i++) look_at_window(pair, c, &headings, sweep->windows + i);
@@ -207,6 +228,7 @@ void WIDE_NAME(anticipate_row)(const PhysicsPass *pass, int32_t row_index)
     const Columns columns = pass->store->now;
     Sweep sweep;
     sweep_begin(&sweep, pass->grid, row_index, FAR_SIGHT + row->widest, 0, false);
+    const bool crowded = is_crowded(&sweep);
     for (int32_t block = row->first; block < row_end(row); block += PAIR_LANES)
-        anticipate_pair(pass, &columns, &sweep, block);
+        anticipate_pair(pass, &columns, &sweep, block, crowded);
 }

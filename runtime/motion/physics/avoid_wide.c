@@ -18,9 +18,9 @@ static const float SHARPNESS = 5.13F;         /* 1/m: how quickly "left of me" t
 static const float SPREAD = 1.15F;            /* strength of the drift from anybody */
 static const float COUNTERFLOW = 2.68F;       /* s/m: and of that from oncoming people */
 static const float COUNTERFLOW_BIAS = 0.241F; /* m: makes that drift prefer the right */
-static const float DRIFT_ONSET = 0.71F;       /* of its pace: it drifts only where the density holds it to less */
+static const float DRIFT_ONSET = 0.67F;       /* of its pace: it drifts only where the density holds it to less */
 static const float AT_WALL = 0.08F;           /* m: and no nearer to a wall than this */
-static const float HIDING = 0.15F;            /* m^4: how quickly the density ahead outweighs the veer */
+static const float HIDING = 0.15F;            /* how quickly the density ahead outweighs the veer */
 static const float SLIDE = 0.676F;            /* of its pace: the most that it goes sideways */
 static const float SPACING = 1.5F;            /* m/s: what counts as that pace for a runner who cannot advance */
 
@@ -31,18 +31,18 @@ static const float OPENING = 8.16F;     /* 1/s: headway waived for each metre fa
 static const float ONCOMING = 0.386F;   /* headway waived toward someone who prefers to come this way */
 static const float STANDING = 0.68F;    /* m/s: and toward someone standing, who will give way */
 static const float PRECEDENCE = 0.568F; /* m/s: and by the first of two whose ways join */
-static const float CREEP = 0.101F;      /* m/s: pace kept up in any jam */
+static const float CREEP = 0.13F;       /* m/s: pace kept up in any jam */
 static const float CRUSH = 4.0F;        /* how quickly being pressed against someone ahead stops one from pushing on */
 static const float CRUSH_LEAST = 0.4F;  /* share of the push that is always left */
 
-static const float DENSITY_GAIN = 4.9F;    /* turns the weight of those ahead into people per m² */
+static const float DENSITY_GAIN = 4.9F;    /* turns the weight of those ahead into about twice the people per m² */
 static const float ABREAST = 0.0939F;      /* weight of someone beside it, to which being ahead adds up to 1 */
 static const float STANDING_WEIGHT = 0.3F; /* of someone who stands and will give way */
 static const float RECEDING = 1.85F;   /* s/m: those who draw away weigh less, so a jam drains at a door's real rate */
 static const float CROWD_FREE = 1.11F; /* these four give the share of its pace that a density leaves */
-static const float CROWD_LINEAR = 0.172F;
-static const float CROWD_SQUARE = 0.052F;
-static const float CROWD_FOURTH = 0.013F;
+static const float CROWD_LINEAR = 0.182F;
+static const float CROWD_SQUARE = 0.058F;
+static const float CROWD_FOURTH = 0.018F;
 
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
@@ -199,8 +199,10 @@ WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
     /* Those fresh from the background overlap, and step apart rather than brake. */
     const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
-    self->hindered = wide_below(limit, self->pace * crowded * HINDERED);
-    const Wide onward = wide_max(wide_min(limit, self->pace * crowded), wide_min(self->pace, self->hurry * CREEP));
+    const Wide creep = wide_min(self->pace, self->hurry * CREEP);
+    const Wide allowed = creep + (self->pace - creep) * crowded;
+    self->hindered = wide_below(limit, allowed * HINDERED);
+    const Wide onward = wide_max(wide_min(limit, allowed), creep);
     /* A wall has nobody in it, and so would look like room. */
     const Wide veer = wide_load(c->veer + block);
     const Mask into_wall =
