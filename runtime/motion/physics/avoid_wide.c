@@ -10,7 +10,7 @@
 
 static const float SIGHT = 1.45F;             /* m: how far beyond both bodies a walker looks */
 static const float SIGHT_PER_SPEED = 0.7F;    /* s: and so much farther for speed above a walk */
-static const float HORIZON = 0.984F;          /* s: later collisions are ignored */
+static const float HORIZON = 1.6F;            /* s: later collisions are ignored */
 static const float MARGIN = 0.03F;            /* m: gap aimed for when passing */
 static const float SIDESTEP = 1.5F;           /* strength of the sidestep */
 static const float KEEP_RIGHT = 0.04F;        /* m: breaks the symmetry of head-on meetings */

@@ -7,8 +7,9 @@ static const float JAM_REACH = 2.0F; /* widths */
 enum { JAM_TICKS = 10 * THRONG_TICKS_PER_SECOND, MOST_JAMS = 64 };
 
 typedef struct OncomingQuery {
-    const Crowd *crowd;
+    const Reservations *reservations;
     Vec2 at, heading;
+    const Target *target;
 } OncomingQuery;
 
 static Vec2 heading_of(const Crowd *crowd, int32_t slot)
@@ -17,11 +18,15 @@ static Vec2 heading_of(const Crowd *crowd, int32_t slot)
     return vec_unit(vec(c->preferred_vx[crowd->entries[slot]], c->preferred_vy[crowd->entries[slot]]));
 }
 
+/* Neither is one who backs out of a wedge, or has the same target and only comes to a door from its other post. */
 static bool is_not_oncoming(void *context, int32_t slot, Vec2 position)
 {
     const OncomingQuery *query = context;
-    const Crowd *crowd = query->crowd;
-    return !crowd_in_columns(crowd, slot) || !order_presses_on(&crowd->agents[slot].order) ||
+    const Crowd *crowd = query->reservations->crowd;
+    const Agent *other = &crowd->agents[slot];
+    if (other->ticket && query->reservations->tickets.items[other->ticket - 1].yielding_steps > 0) return true;
+    return !crowd_in_columns(crowd, slot) || !order_presses_on(&other->order) ||
+           (query->target && other->order.target == query->target) ||
            vec_dot(heading_of(crowd, slot), query->heading) > -0.5F ||
            !level_in_sight(crowd->level, query->at, position);
 }
@@ -30,7 +35,8 @@ bool jams_note(Reservations *reservations, int32_t slot)
 {
     const Crowd *crowd = reservations->crowd;
     const float radius = agent_radius(&crowd->agents[slot]);
-    OncomingQuery query = {crowd, crowd_position(crowd, slot), heading_of(crowd, slot)};
+    OncomingQuery query = {reservations, crowd_position(crowd, slot), heading_of(crowd, slot),
+                           crowd->agents[slot].order.target};
     const Gap gap = gap_at(crowd->level, query.at, query.heading, LOCKING_WIDTH * radius);
     query.heading = gap.axis;
     return gap.width > 0 && !crowd_visit(crowd, box_around(query.at, gap.width), is_not_oncoming, &query) &&

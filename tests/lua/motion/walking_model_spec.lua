@@ -67,10 +67,11 @@ describe("a walker", function()
 end)
 
 --- 90 leave a corridor by a door. Gives the flow through it, and the density 1 to 3 m before it meanwhile.
-local function drain(width, door)
+local function drain(width, door, seed)
   local post = (width - door) / 2
   local length = 45 / width
   local world = support.world {
+    seed = seed,
     size = { length + 4, width },
     obstacles = { rect(length, 0, 0.2, post), rect(length, width - post, 0.2, post) },
     goals = { out = rect(length + 3, 0, 1, width) },
@@ -94,6 +95,12 @@ describe("a door", function()
       function() assert.near(real.flow, drain(real[1], real[2]), 0.2 * real.flow) end
     )
   end
+
+  it("is not taken for a meeting of two crowds by those who wait at its posts", function()
+    for seed = 1, 8 do
+      assert.is_true(drain(1.8, 0.7, seed) > 1.1)
+    end
+  end)
 
   it("has a crowd before it that is not packed solid", function()
     local _, density = drain(3, 2)
