@@ -1,20 +1,4 @@
 -- throng: a crowd runtime for games. docs/lua-api.md and docs/scenes.md are the reference.
---
--- To extend the binding, write a module and list it below. Then run `make reference`; docs/compatibility.md says what
--- else an addition needs.
---
---   to add                    use                                           as in
---   a method                  a function on core.World or objects.Agent     agents/orders.lua
---   a call that waits         waits.add                                     agents/script_calls.lua
---   a scene key               scenes.keys:add, then core.hooks.applied      scene/timers.lua
---   work on every tick        a stage in world/clock.lua, and a sort in     scene/timers.lua
---                             tasks.sorts if it runs scripts
---   a key of a kind           traits.add_number or traits.add_field         agents/routines.lua
---   a steering behaviour      a row of option_names                         agents/steering_behaviors.lua
---   an event from C           events.add, and a value of throng.Event       scripting/events.lua
---   a sort of named thing     things.add_sort                               scene/things.lua
---   a key of any other table  :add or :field on its schema, such as         agents/queries.lua
---                             queries.filter_keys or worlds.option_keys
 local own_name = ... or "throng"
 if own_name ~= "throng" then -- as in `require "lib.throng"`
   local folder = own_name:gsub("[./]init$", "")
