@@ -1,5 +1,5 @@
--- Evacuations of 2,000: the time that the background takes, near a focus and far from it, against the mid tier's. Nothing
--- here is timed by a clock. ARGS may name layouts. Run it after any change to the walking model.
+-- Evacuations of 2,000: the time that the background takes, near a focus and far from it, against the mid tier's.
+-- Nothing here is timed by a clock. ARGS may name layouts. Run it after any change to the walking model.
 local limits = require "tests.bench.scenes.limits"
 local throng = require "throng"
 local rect = throng.rect

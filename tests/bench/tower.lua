@@ -15,7 +15,8 @@ local function name_of(floor) return floor == 1 and "ground" or "floor" .. floor
 
 local function x_of(floor) return (1 - floor % 2) * (SIDE + RUN) end
 
---- Floors lie in the west and east wings by turns. A flight crosses between them, in the north and south halves by turns.
+--- Floors lie in the west and east wings by turns. A flight crosses between them, in the north and south halves by
+--- turns.
 local function tower()
   local scene = { size = { 2 * SIDE + RUN, SIDE }, floors = {}, links = {}, goals = { out = rect(0, 0, 1, SIDE) } }
   for floor = 1, FLOORS do

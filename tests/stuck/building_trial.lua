@@ -50,12 +50,15 @@ function trial.play(seed, watch)
   for i = 1, math.min(draw(8, 60), #places) do
     local walker = { radius = RADII[draw(1, #RADII)] }
     local own_tier = tier == "mixed" and TIERS[draw(1, 4)] or tier
-    walker.agent = world:spawn { at = places[draw(1, #places)], radius = walker.radius, speed = draw(10, 20) / 10, tier = own_tier }
+    walker.agent =
+      world:spawn { at = places[draw(1, #places)], radius = walker.radius, speed = draw(10, 20) / 10, tier = own_tier }
     walkers[i], walkers[walker.agent] = walker, walker
   end
   world:on("arrived", function(_, agent)
     walkers[agent].done = true
-    if agent:floor() ~= walkers[agent].to.floor then fault = fault or describe(walkers[agent]) .. ", which is not there" end
+    if agent:floor() ~= walkers[agent].to.floor then
+      fault = fault or describe(walkers[agent]) .. ", which is not there"
+    end
   end)
   world:on("unreachable", function(_, agent) fault = fault or describe(walkers[agent]) .. ", and has a way" end)
   for _, walker in ipairs(walkers) do
@@ -64,7 +67,9 @@ function trial.play(seed, watch)
   local deadline, seconds = SWINGING + FOR_EACH_FLOOR * #goals + FOR_EACH_PERSON * #walkers, 0
   while not fault and first_unfinished(walkers) do
     if seconds < SWINGING then
-      if #spare > 0 and draw(1, 4) == 1 then world[draw(0, 1) == 0 and "open" or "shut"](world, spare[draw(1, #spare)]) end
+      if #spare > 0 and draw(1, 4) == 1 then
+        world[draw(0, 1) == 0 and "open" or "shut"](world, spare[draw(1, #spare)])
+      end
       if draw(0, 1) == 0 then give_order(walkers[draw(1, #walkers)]) end
       if draw(1, 15) == 1 then world:restore(world:save()) end
     end

@@ -53,7 +53,9 @@ function buildings.generate(draw)
     -- An upper floor may lack a corner.
     if storey > 1 and draw(0, 1) == 0 then taken[storey][9] = "void" end
     local parts = { throng.rect(0, 0, 3 * BAY, 2 * BAY), throng.rect(0, 0, 2 * BAY, 3 * BAY) }
-    if storey > 1 then scene.floors[floor_name(storey)] = { z = (storey - 1) * STOREY, shape = taken[storey][9] and parts or nil } end
+    if storey > 1 then
+      scene.floors[floor_name(storey)] = { z = (storey - 1) * STOREY, shape = taken[storey][9] and parts or nil }
+    end
   end
   for low = 1, storeys - 1 do
     for i = 1, draw(1, 3) do
@@ -72,7 +74,9 @@ function buildings.generate(draw)
     for bay = 1, 9 do
       local x, y = middle_of(bay)
       if not taken[storey][bay] and (not has_goal or furnish(scene, floor, bay, draw)) then
-        if not has_goal then scene.goals[floor .. "_goal"] = { shape = throng.rect(x - 3, y - 3, 6, 6), floor = floor } end
+        if not has_goal then
+          scene.goals[floor .. "_goal"] = { shape = throng.rect(x - 3, y - 3, 6, 6), floor = floor }
+        end
         has_goal = true
         for i = 0, 15 do
           table.insert(places, { x + i % 4 * 2 - 3, y + math.floor(i / 4) * 2 - 3, floor = floor })

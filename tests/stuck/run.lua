@@ -26,7 +26,9 @@ local function trace(world, walkers)
     local agent, to = walker.agent, walker.to
     local x, y = agent:position()
     local format = "%3d s  agent %2d  radius %.2f  at %5.2f, %5.2f on %s  to %4.1f, %4.1f  %s"
-    print(format:format(world:time(), agent.id, walker.radius, x, y, agent:floor(), to[1] or 0, to[2] or 0, agent:status()))
+    print(
+      format:format(world:time(), agent.id, walker.radius, x, y, agent:floor(), to[1] or 0, to[2] or 0, agent:status())
+    )
   end
 end
 

@@ -8,7 +8,10 @@ local OPPOSED = math.cos(math.rad(135))
 local SHUFFLES = 7
 
 --- These two take each track at a frame of its own.
-local function are_oncoming(a, i, b, j) return a.vx[i] * b.vx[j] + a.vy[i] * b.vy[j] < OPPOSED * a.speed[i] * b.speed[j] end
+local function are_oncoming(a, i, b, j)
+  local dot = a.vx[i] * b.vx[j] + a.vy[i] * b.vy[j]
+  return dot < OPPOSED * a.speed[i] * b.speed[j]
+end
 
 --- The seconds until they would be nearest, the metres between them then, and those between them now.
 local function course(a, i, b, j)

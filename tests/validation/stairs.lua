@@ -6,7 +6,8 @@ local rect = throng.rect
 
 local RUN, RISE = 10, 5.5 -- m
 local SPEED = 1.34 -- m/s
--- Seen from above: as docs/floors.md gives the paces, and as IMO's MSC.1/Circ.1238 gives the flows per metre and second.
+-- Seen from above: as docs/floors.md gives the paces, and as IMO's MSC.1/Circ.1238 gives the flows per metre and
+-- second.
 local PACES, FLOWS = { up = 0.52, down = 0.65 }, { up = 0.88, down = 1.1 }
 
 --- A hall, a flight that goes "up" or "down" from it, and a hall with a way out.

@@ -23,7 +23,8 @@ local function crowd_case(name, kind, spawner, keys)
   yard(name, keys)
 end
 
-for _, page in ipairs { "README.md", "docs/scenes.md", "docs/tutorial.md", "docs/places.md", "docs/recipes/building.md" } do
+local PAGES = { "README.md", "docs/scenes.md", "docs/tutorial.md", "docs/places.md", "docs/recipes/building.md" }
+for _, page in ipairs(PAGES) do
   case("the example of " .. page, function()
     local code = manual.opening(page)
     return assert(load(code, "=" .. page))()

@@ -5,7 +5,8 @@ local math, rect = math, throng.rect
 
 local WALL_X, NEAR_DOOR, FAR_DOOR = 20, 7.6, 18.6
 
---- A room whose east wall has two doors of 1.2 m, with a screen that hides each from the other. The exit is behind the northern one.
+--- A room whose east wall has two doors of 1.2 m, with a screen that hides each from the other. The exit is behind
+--- the northern one.
 local function two_doors(crowd_aware)
   return {
     size = { 40, 30 },
