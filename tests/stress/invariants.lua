@@ -26,7 +26,7 @@ local function check_agent(world, agent, left, top, width, height)
   if not world:walkable(agent) and not agent:get "flying" and not is_crossing(world, agent:floor()) then
     expect(false, "%s of the %s tier is in a wall, at %g, %g", agent, agent:tier(), x, y)
   end
-  return { agent = agent, x = x, y = y }
+  return { agent = agent, x = x, y = y, z = select(2, world:surface(agent)) }
 end
 
 local function check_counts(world, people)
@@ -69,7 +69,7 @@ end
 
 --- Compares the queries around a point with a scan of everybody.
 local function check_queries(world, spots, x, y, radius)
-  local found, drawn, least = {}, {}, math.huge
+  local found, drawn, least, _, z = {}, {}, math.huge, world:surface(x, y)
   for _, agent in ipairs(world:find { within = { x, y }, radius = radius }) do
     found[agent] = true
   end
@@ -78,14 +78,14 @@ local function check_queries(world, spots, x, y, radius)
   end
   for _, spot in ipairs(spots) do
     local distance = math.sqrt((spot.x - x) ^ 2 + (spot.y - y) ^ 2)
-    least = math.min(least, distance)
+    least = math.min(least, math.sqrt(distance ^ 2 + (spot.z - z) ^ 2))
     if math.abs(distance - radius) > MARGIN then
       local inside = distance < radius
       expect(inside == (found[spot.agent] or false), "find is wrong about %s, near %g, %g", spot.agent, x, y)
       expect(drawn[spot.agent.id] or not inside, "%s is not drawn, near %g, %g", spot.agent, x, y)
     end
   end
-  local _, nearest = world:nearest(x, y)
+  local nearest = select(2, world:nearest(x, y))
   expect(nearest and math.abs(nearest - least) < MARGIN or #spots == 0, "nearest is wrong about %g, %g", x, y)
 end
 

@@ -12,7 +12,10 @@ local function distance(agent, x, y)
   return math.sqrt((own_x - x) ^ 2 + (own_y - y) ^ 2)
 end
 
+local function beside(agent, x, y) return { x, y, floor = agent:floor() } end
+
 local function stands_in_the_open(world, agent)
+  if agent:floor() ~= "ground" and agent:floor() ~= "gallery" then return false end
   local vx, vy = agent:velocity()
   if vx ~= 0 or vy ~= 0 or agent:status() == "moving" or agent:order().routine or agent:squad() then return false end
   for _, key in ipairs { "flying", "behavior" } do
@@ -59,7 +62,7 @@ local STIMULI = {
     local body = world:body { at = { 20, 15 } }
     agent:face(body)
     world:step(12)
-    body:move(x, y)
+    body:move(beside(agent, x, y))
     return function() return faces(agent, x, y) end
   end,
   push = function(_, agent, x, y)
@@ -73,12 +76,12 @@ local STIMULI = {
   end,
   body = function(world, agent)
     local x, y = agent:position()
-    world:body({ at = { 20, 15 } }):move(x + 0.1, y)
+    world:body({ at = { 20, 15 } }):move(beside(agent, x + 0.1, y))
     return is_solid(agent) and has_moved(agent, x, y)
   end,
   newcomer = function(world, agent, x, y)
     local own_x, own_y = agent:position()
-    local other = world:spawn { at = { x, y }, tier = "mid" }
+    local other = world:spawn { at = beside(agent, x, y), tier = "mid" }
     world:step(20)
     if not agent:alive() then return end -- a scare has sent it out
     other:teleport(own_x + 0.05, own_y)
@@ -90,7 +93,7 @@ local NAMES = { "order", "gaze", "watch", "push", "steering", "body", "newcomer"
 local function free_point(world, agent, rng)
   local angle, x, y = 2 * math.pi * rng(), agent:position()
   for turn = 0, 11 do
-    if world:raycast(x, y, x + ROOM * math.cos(angle + turn / 2), y + ROOM * math.sin(angle + turn / 2)) then return end
+    if world:raycast(agent, x + ROOM * math.cos(angle + turn / 2), y + ROOM * math.sin(angle + turn / 2)) then return end
   end
   return x + (ROOM - 0.5) * math.cos(angle), y + (ROOM - 0.5) * math.sin(angle)
 end

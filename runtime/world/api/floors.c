@@ -112,8 +112,9 @@ ThrongStatus throng_world_surface(ThrongWorld *world, const ThrongPlace *place, 
     TRY(world_enter(world));
     NEED(world, place);
     Vec2 point;
-    TRY(read_point_or_agent(&world->reader, "point", place, &point, &(int32_t){0}));
-    const Location location = floors_locate(world->crowd.floors, point);
+    int32_t slot;
+    TRY(read_point_or_agent(&world->reader, "point", place, &point, &slot));
+    const Location location = slot ? crowd_location(&world->crowd, slot) : floors_locate(world->crowd.floors, point);
     const ThrongSurface filled = {.floor = location_name(world->crowd.floors, location),
                                   units_length_out(&world->crowd.units, location.z)};
     return def_write(out_surface, &filled, sizeof filled, &world->error);
