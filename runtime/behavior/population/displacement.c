@@ -92,5 +92,5 @@ void agents_clear_walls(Crowd *crowd, Box box, uint64_t changes)
     crowd_visit(crowd, box_grow(box, crowd_widest(crowd) + reach), list_slot, crowd);
     for (int32_t i = 0; i < crowd->with_results.count; i++)
         put_beside_walls(crowd, (int32_t)crowd->with_results.items[i], changes);
-    if (crowd->flyers.count > 0) flyers_follow_level(&crowd->flyers, crowd->level);
+    if (crowd->flyers.count > 0) flyers_follow_level(crowd);
 }

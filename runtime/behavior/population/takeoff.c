@@ -64,6 +64,6 @@ void flyers_prepare(Crowd *crowd)
     for (int32_t slot = 1; waiting && slot < crowd->slot_count; slot++)
         if (crowd->agents[slot].profile) flyer_follow_traits(crowd, slot, false);
     if (flyers->count == 0) return;
-    flyers_follow_level(flyers, crowd->level);
+    flyers_follow_level(crowd);
     if (flyers->grid.stale) flyers_sort(flyers, &crowd->profiles, level_bounds(crowd->level));
 }

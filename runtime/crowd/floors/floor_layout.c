@@ -94,8 +94,7 @@ static ThrongStatus shape_link(const Floors *floors, Link *link, Error *error)
 
 /* ---- Slots ---- */
 
-/* Real, in whole metres. */
-static Box room_for(const Floors *floors, int32_t surface)
+Box surface_room(const Floors *floors, int32_t surface)
 {
     const Box box =
         box_grow(floors_surface(floors, surface)->bounds, surface_link(floors, surface) ? LINK_MARGIN : FLOOR_MARGIN);
@@ -105,7 +104,7 @@ static Box room_for(const Floors *floors, int32_t surface)
 static bool keeps_slot(const Floors *floors, int32_t surface)
 {
     PlaneSlot *slot = &floors_surface(floors, surface)->slot;
-    const Box room = room_for(floors, surface);
+    const Box room = surface_room(floors, surface);
     if (slot->box.low.y < floors->floors.items[GROUND_FLOOR].surface.slot.box.high.y) return false;
     /* A link that is dragged about takes its slot along. */
     if (!box_holds(slot->box, box_shifted(room, slot->shift)) && surface_link(floors, surface))
@@ -124,7 +123,7 @@ static void close_shelf(const Floors *floors, float top, float bottom)
 /* The ground keeps its real coordinates, and new shelves go below all that is kept. */
 static void find_slots(Floors *floors, bool keep)
 {
-    const Box ground = room_for(floors, GROUND_FLOOR);
+    const Box ground = surface_room(floors, GROUND_FLOOR);
     floors->floors.items[GROUND_FLOOR].surface.slot = (PlaneSlot){.box = ground};
     float bottom = ground.high.y;
     float area = 0;
@@ -132,14 +131,14 @@ static void find_slots(Floors *floors, bool keep)
         PlaneSlot *slot = &floors_surface(floors, i)->slot;
         if (keep && keeps_slot(floors, i)) bottom = max_float(bottom, slot->box.high.y);
         else *slot = (PlaneSlot){0};
-        area += box_size(room_for(floors, i)).x * box_size(room_for(floors, i)).y;
+        area += box_size(surface_room(floors, i)).x * box_size(surface_room(floors, i)).y;
     }
     const float right = max_float(ground.high.x, ground.low.x + area / TALLEST_PLANE);
     Vec2 corner = {ground.low.x, bottom};
     for (int32_t i = 1; i < floors_surface_count(floors); i++) {
         PlaneSlot *slot = &floors_surface(floors, i)->slot;
         if (slot->box.high.x > slot->box.low.x) continue;
-        const Box room = room_for(floors, i);
+        const Box room = surface_room(floors, i);
         if (corner.x > ground.low.x && corner.x + box_size(room).x > right) {
             close_shelf(floors, corner.y, bottom);
             corner = vec(ground.low.x, bottom);

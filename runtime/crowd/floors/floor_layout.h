@@ -8,4 +8,7 @@
  * on it moves. A refusal begins with the key, as in "links.lift.floors: ...". */
 ThrongStatus floors_lay_out(Floors *floors, Error *error);
 
+/* What its slot must hold: real, in whole metres. All of it that is not ground is wall. */
+Box surface_room(const Floors *floors, int32_t surface);
+
 #endif

@@ -1,5 +1,6 @@
 #include "crowd/floors/floor_walls.h"
 
+#include "crowd/floors/floor_layout.h"
 #include "level/shapes/shapes.h"
 
 static const float OVERLAP =
@@ -75,14 +76,15 @@ static ThrongStatus make_walls(Floors *floors, int32_t number, Error *error)
     const Floor *floor = link ? NULL : &floors->floors.items[number];
     ShapeList list = shape_list(floors, surface->slot.shift);
     Clipper clipper = {&list, .even_odd = floor && floor->even_odd ? 1U << LAYER_GROUND : 0};
-    clipper_add_box(&clipper, LAYER_SLOT, surface->bounds);
+    const Box room = surface_room(floors, number);
+    clipper_add_box(&clipper, LAYER_SLOT, room);
     if (floor && floor->ground) add_region(&clipper, LAYER_GROUND, floor->ground);
     else if (floor) clipper_add_box(&clipper, LAYER_GROUND, floors->bounds);
     else if (link_is_flight(link)) clipper_add_polygon(&clipper, LAYER_GROUND, flight_footprint(link).corners, 4);
     else if (link->shape) add_region(&clipper, LAYER_GROUND, link->shape);
     else clipper_add_box(&clipper, LAYER_GROUND, surface->bounds);
     if (floor) {
-        const Box outer = box_grow(box_union(surface->bounds, floors->bounds), 1);
+        const Box outer = box_grow(box_union(room, floors->bounds), 1);
         const Box inner = floors->bounds;
         clipper_add_box(&clipper, LAYER_HOLES, (Box){outer.low, {outer.high.x, inner.low.y}});
         clipper_add_box(&clipper, LAYER_HOLES, (Box){{outer.low.x, inner.high.y}, outer.high});
@@ -128,7 +130,7 @@ typedef struct Fit {
 static bool cuts(const Fit *fit, const Seam *seam, Box real)
 {
     const Vec2 shift = fit->surface->slot.shift;
-    return fit->fitting != FIT_WHOLE && (fit->fitting == FIT_GROUND || is_of_flight(fit->floors, seam)) &&
+    return (fit->fitting == FIT_GROUND || is_of_flight(fit->floors, seam)) &&
            box_overlaps(box_grow(seam->bounds, -OVERLAP), box_shifted(real, shift));
 }
 

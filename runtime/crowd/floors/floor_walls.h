@@ -8,8 +8,7 @@
 ThrongStatus floors_make_walls(Floors *floors, Error *error);
 
 typedef enum Fitting {
-    FIT_WHOLE,  /* a line to follow, or a place for a moment: only what would leave the slot is cut off */
-    FIT_GROUND, /* and so is what lies past a seam */
+    FIT_GROUND, /* what would leave the slot is cut off, and so is what lies past a seam */
     FIT_WALL    /* an obstacle, which those who come over a seam must also meet */
 } Fitting;
 

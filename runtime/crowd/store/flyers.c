@@ -2,6 +2,7 @@
 
 static const float USUAL_MIN_SPEED = 0.5F;  /* of its speed */
 static const float USUAL_CLIMB_RATE = 0.3F; /* likewise */
+static const float EDGE_CLEARANCE = 0.05F;  /* m */
 static const float BEATS = 1.9F;            /* a second, at a radius of a metre; smaller wings beat faster */
 
 void flyer_refresh(Crowd *crowd, int32_t slot)
@@ -31,14 +32,27 @@ void flyer_refresh(Crowd *crowd, int32_t slot)
     flyer->preferred_altitude = flyer->low + (flyer->high - flyer->low) * share;
 }
 
-/* One who is inside an obstacle goes on top of it if that is within their band, and else beside it. */
-static void clear_of_obstacles(const Flyers *flyers, int32_t index)
+/* The nearest point within the edge of the floor that it is over. It flies over floors alone. */
+static Vec2 over_floor(const Floors *floors, Vec2 point)
 {
+    const int32_t number = floors_surface_at(floors, point);
+    const Surface *floor = floors_surface(
+        floors, surface_link(floors, number) ? location_floor(floors, floors_locate(floors, point)) : number);
+    const Box within = box_grow(box_common(floor->bounds, floors->bounds), -EDGE_CLEARANCE);
+    if (!surface_link(floors, number)) return box_clamp(box_shifted(within, floor->slot.shift), point);
+    return vec_add(box_clamp(within, floors_real_position(floors, point)), floor->slot.shift);
+}
+
+/* One who is inside an obstacle goes on top of it if that is within their band, and else beside it. */
+static void clear_of_obstacles(const Crowd *crowd, int32_t index)
+{
+    const Flyers *flyers = &crowd->flyers;
     Flyer *flyer = &flyers->items[index];
     FlightPose *pose = &flyers->poses[index];
     flyer->open_ticks = 0;
     const Level *level = flyers->skyline->level;
-    pose->position = box_clamp(level_bounds(level), pose->position);
+    pose->position =
+        crowd->floors ? over_floor(crowd->floors, pose->position) : box_clamp(level_bounds(level), pose->position);
     const float roof = skyline_roof(flyers->skyline, pose->position);
     if (roof <= pose->altitude) return;
     for (int32_t reach = 2; roof > flyer->high && reach < 4 * THRONG_MAX_LEVEL_METERS; reach *= 2)
@@ -46,27 +60,23 @@ static void clear_of_obstacles(const Flyers *flyers, int32_t index)
     pose->altitude = max_float(pose->altitude, min_float(roof, flyer->high));
 }
 
-void flyers_follow_level(Flyers *flyers, const Level *level)
+void flyers_follow_level(Crowd *crowd)
 {
+    Flyers *flyers = &crowd->flyers;
+    const Level *level = crowd->level;
     const Skyline *skyline = flyers->skyline;
     if (skyline->level && skyline->changes == level_change_count(level)) return;
     skyline_update(flyers->skyline, level);
-    for (int32_t index = 0; index < flyers->count; index++) clear_of_obstacles(flyers, index);
+    for (int32_t index = 0; index < flyers->count; index++) clear_of_obstacles(crowd, index);
     flyers->grid.stale = true;
 }
 
 void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to)
 {
     Flyers *flyers = &crowd->flyers;
-    const Floors *floors = crowd->floors;
-    if (floors && surface_link(floors, floors_surface_at(floors, to))) { /* it flies over floors alone */
-        const Location location = floors_locate(floors, to);
-        const Surface *floor = floors_surface(floors, location_floor(floors, location));
-        to = vec_add(box_clamp(floor->bounds, location.real), floor->slot.shift);
-    }
     flyers->poses[flyer_index(crowd, slot)].position = to;
-    flyers_follow_level(flyers, crowd->level);
-    clear_of_obstacles(flyers, flyer_index(crowd, slot));
+    flyers_follow_level(crowd);
+    clear_of_obstacles(crowd, flyer_index(crowd, slot));
     flyers->grid.stale = true;
 }
 

@@ -10,7 +10,7 @@ void flyer_relocate(Crowd *crowd, int32_t slot, Vec2 to);
 void flyer_forget(Crowd *crowd, int32_t slot);
 
 /* Whoever an obstacle has appeared around, or the level's edge has passed, is put clear. There must be flyers. */
-void flyers_follow_level(Flyers *flyers, const Level *level);
+void flyers_follow_level(Crowd *crowd);
 /* After the middle of a tick: shows the new poses, and appends the ids of those with an order result. */
 void flyers_publish(Crowd *crowd);
 

@@ -108,7 +108,7 @@ static Vec2 carry_flyer(Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
 {
     Flyers *flyers = &crowd->flyers;
     const int32_t index = flyer_index(crowd, slot);
-    flyers_follow_level(flyers, crowd->level);
+    flyers_follow_level(crowd);
     if (!skyline_is_clear(flyers->skyline, from, to, flyers->poses[index].altitude, flyers->items[index].radius))
         return from;
     flyer_relocate(crowd, slot, to);

@@ -286,6 +286,18 @@ static void move_spawners(const SceneEditor *editor, const Floors *old)
     }
 }
 
+/* Someone whose floor has shrunk from under them goes to what is left of it, not out by the back of its wall. */
+static void keep_on_ground(Crowd *crowd, int32_t slot, const Floors *old, Location before)
+{
+    const Floors *floors = crowd->floors;
+    const int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
+    if (surface == NO_SURFACE || surface_link(floors, surface)) return;
+    const Floor *floor = &floors->floors.items[surface];
+    const Vec2 real =
+        box_clamp(floors->bounds, floor->ground ? region_nearest(floor->ground, before.real) : before.real);
+    if (vec_distance(real, before.real) > 1) agent_teleport(crowd, slot, surface_point(floors, surface, real));
+}
+
 static void move_agent(const SceneEditor *editor, const Floors *old, int32_t slot)
 {
     Crowd *crowd = editor->crowd;
@@ -297,6 +309,7 @@ static void move_agent(const SceneEditor *editor, const Floors *old, int32_t slo
         follower_drop(&editor->activities->orders->followers, slot);
         agent_teleport(crowd, slot, moved_point(old, crowd->floors, at));
     }
+    if (crowd->floors && !crowd_is_flying(crowd, slot)) keep_on_ground(crowd, slot, old, floors_locate(old, at));
     Place place = agent->order.target ? agent->order.target->place : (Place){0};
     if (!move_place(old, crowd->floors, &place)) return;
     order_go(editor->activities->orders, slot, &place, agent->order.within);

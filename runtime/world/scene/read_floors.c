@@ -305,12 +305,12 @@ static Floors *begin(const Reader *reader, Box bounds)
     return floors;
 }
 
+static bool is_plain(const Floor *floor) { return !floor->ground && !floor->heights && floor->z == 0; }
+
 static ThrongStatus finish(const Reader *reader, Floors *floors, ThrongStatus status, Floors **out_floors)
 {
-    const Floor *ground = floors->floors.items;
     *out_floors = NULL;
-    if (status != THRONG_OK ||
-        (floors_surface_count(floors) == 1 && !ground->ground && !ground->heights && ground->z == 0)) {
+    if (status != THRONG_OK || (floors_surface_count(floors) == 1 && is_plain(floors->floors.items))) {
         floors_destroy(floors);
         return status;
     }
@@ -392,7 +392,20 @@ uint64_t floors_hash(const Floors *floors)
     uint64_t hash = hash_floats(0, (float[]){box.low.x, box.low.y, box.high.x, box.high.y}, 4);
     for (int32_t i = 0; i < floors_surface_count(floors); i++)
         hash = hash_mix(hash_mix(hash, floors_surface(floors, i)->name->hash), floors_surface(floors, i)->hash);
-    return floors ? hash_mix(hash, floors_seams_hash(floors)) : hash;
+    return hash_mix(hash, floors_seams_hash(floors));
+}
+
+uint64_t floors_declared_hash(const Floors *floors)
+{
+    if (!floors) return 0;
+    uint64_t hash = floors_seams_hash(floors);
+    for (int32_t i = 0; i < floors_surface_count(floors); i++) {
+        const Surface *surface = floors_surface(floors, i);
+        const Link *link = surface_link(floors, i);
+        if (link ? link->declared != 0 : i != GROUND_FLOOR || !is_plain(floors->floors.items))
+            hash += hash_mix(surface->name->hash, link ? link->declared : surface->hash);
+    }
+    return hash;
 }
 
 bool floors_are_alike(const Floors *a, const Floors *b)

@@ -15,5 +15,7 @@ ThrongStatus floors_read_without(const Reader *reader, const Name *link, Floors 
 /* Whether they have the same defs. Both may be NULL. */
 bool floors_are_alike(const Floors *a, const Floors *b);
 uint64_t floors_hash(const Floors *floors);
+/* Of what the scene says, whatever calls have done to the links since. */
+uint64_t floors_declared_hash(const Floors *floors);
 
 #endif

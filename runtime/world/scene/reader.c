@@ -100,7 +100,10 @@ int32_t reader_surface(const Reader *reader, Vec2 real)
 }
 
 /* What a snapshot holds lies in the plane already. */
-static const Floors *floors_to_put_on(const Reader *reader) { return reader->restoring ? NULL : reader_floors(reader); }
+static const Floors *floors_to_put_on(const Reader *reader)
+{
+    return reader->restoring || reader->keeps_real ? NULL : reader_floors(reader);
+}
 
 ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
 {
@@ -117,8 +120,10 @@ static ThrongStatus read_shapes(const Reader *reader, const ThrongPlace *given, 
     TRY(region_create(reader->memory, reader->units, given->shapes, given->shape_count, reader->error, &real));
     if (!floors) return *out_region = real, THRONG_OK;
     const int32_t surface = reader_surface(reader, region_middle(real));
-    const ThrongStatus status = surface_fit_region(
-        floors, surface, real, given->type == THRONG_PLACE_PATH ? FIT_WHOLE : FIT_GROUND, reader->error, out_region);
+    const ThrongStatus status =
+        given->type == THRONG_PLACE_PATH /* cut, it would no longer be one line */
+            ? region_move(floors, real, floors_surface(floors, surface)->slot.shift, reader->error, out_region)
+            : surface_fit_region(floors, surface, real, FIT_GROUND, reader->error, out_region);
     region_release(real);
     return status;
 }

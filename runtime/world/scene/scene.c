@@ -1,6 +1,7 @@
 #include "world/scene/scene.h"
 
 #include "behavior/population/displacement.h"
+#include "behavior/population/spawner.h"
 #include "crowd/store/named_columns.h"
 #include "level/walls/index_cost.h"
 #include "world/scene/defs.h"
@@ -98,6 +99,29 @@ static ThrongStatus index_unnamed(SceneApply *apply)
     return THRONG_OK;
 }
 
+/* The same wherever floors lie in the plane, which a spawner's own hash is not. */
+static ThrongStatus real_hash(const SceneApply *apply, const Thing *thing, int32_t index, uint64_t *out_hash)
+{
+    const Floors *floors = apply->editor->declarations->staged_floors;
+    *out_hash = thing->hash;
+    if (!floors || !thing->spawner) return THRONG_OK;
+    Reader reader = *apply->editor->reader;
+    reader.keeps_real = true;
+    Thing *real;
+    TRY(thing_read(&reader, thing->type, apply->defs[thing->type], index, &real));
+    uint64_t hash = real->hash;
+    thing_discard(apply->editor, real);
+    const Place *places[] = {&thing->spawner->at, &thing->spawner->enter, &thing->spawner->goal};
+    for (int32_t i = 0; i < COUNT_OF(places); i++) {
+        const Region *region = places[i]->region;
+        if (!region && places[i]->type != PLACE_POINT) continue;
+        const int32_t surface = floors_surface_at(floors, region ? region_middle(region) : places[i]->point);
+        if (surface != GROUND_FLOOR) hash = hash_mix(hash + (uint64_t)i, floors_surface(floors, surface)->name->hash);
+    }
+    *out_hash = hash;
+    return THRONG_OK;
+}
+
 static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t index)
 {
     SceneEditor *editor = apply->editor;
@@ -105,8 +129,11 @@ static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t inde
         return FAIL_MEMORY(editor->reader->error);
     Thing *thing;
     TRY(thing_read(editor->reader, type, apply->defs[type], index, &thing));
+    uint64_t hash;
+    const ThrongStatus status = real_hash(apply, thing, index, &hash);
+    if (status != THRONG_OK) return thing_discard(editor, thing), status;
+    apply->hash += hash_mix(hash_mix(hash, type), thing->name ? thing->name->hash : 0);
     thing->from_scene = true;
-    apply->hash += hash_mix(hash_mix(thing->hash, type), thing->name ? thing->name->hash : 0);
     bool known = thing->name ? declared_hash(editor->declarations, thing->name, type) == thing->hash
                              : table_find(&apply->mentioned, thing->hash) != NULL;
     bool listed = true;
@@ -136,7 +163,7 @@ static ThrongStatus read_floors(SceneApply *apply)
 {
     Floors *floors;
     TRY(floors_read_scene(apply->editor->reader, &apply->scene, apply->bounds, &floors));
-    apply->hash += floors_hash(floors);
+    apply->hash += floors_declared_hash(floors);
     TRY(floors_begin(&apply->floors, apply->editor, floors));
     apply->editor->declarations->staged_floors = floors = floors_to_come(&apply->floors);
     if (floors) apply->bounds = floors->plane;
