@@ -126,7 +126,7 @@ function Run:restored(options, bytes)
   for _, goal in ipairs { "west", "east", "stall", "well" } do
     assert(twin:run(("world:goal('%s', { shape = throng.rect(1, 1, 1, 1), script = serving })"):format(goal)).accepted)
   end
-  for _, link in ipairs { "steps", "lift", "drop" } do
+  for _, link in ipairs(self.twins[1].world._hears.link and { "steps", "lift", "drop" } or {}) do
     twin:run(("world:link('%s', { type = 'portal', from = { 1, 1 }, to = { 3, 3 }, script = serving })"):format(link))
   end
   assert(twin.world:restore(bytes))
