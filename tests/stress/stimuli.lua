@@ -93,7 +93,9 @@ local NAMES = { "order", "gaze", "watch", "push", "steering", "body", "newcomer"
 local function free_point(world, agent, rng)
   local angle, x, y = 2 * math.pi * rng(), agent:position()
   for turn = 0, 11 do
-    if world:raycast(agent, x + ROOM * math.cos(angle + turn / 2), y + ROOM * math.sin(angle + turn / 2)) then return end
+    if world:raycast(agent, x + ROOM * math.cos(angle + turn / 2), y + ROOM * math.sin(angle + turn / 2)) then
+      return
+    end
   end
   return x + (ROOM - 0.5) * math.cos(angle), y + (ROOM - 0.5) * math.sin(angle)
 end

@@ -99,27 +99,36 @@ static ThrongStatus index_unnamed(SceneApply *apply)
     return THRONG_OK;
 }
 
-/* The same wherever floors lie in the plane, which a spawner's own hash is not. */
-static ThrongStatus real_hash(const SceneApply *apply, const Thing *thing, int32_t index, uint64_t *out_hash)
+/* Gives a spawner the hash of its def, whatever floors make of its places. */
+static ThrongStatus hash_spawner(const SceneApply *apply, Thing *thing, int32_t index)
 {
     const Floors *floors = apply->editor->declarations->staged_floors;
-    *out_hash = thing->hash;
-    if (!floors || !thing->spawner) return THRONG_OK;
+    if (!floors) return THRONG_OK;
     Reader reader = *apply->editor->reader;
     reader.keeps_real = true;
     Thing *real;
     TRY(thing_read(&reader, thing->type, apply->defs[thing->type], index, &real));
-    uint64_t hash = real->hash;
+    thing->hash = real->hash;
     thing_discard(apply->editor, real);
     const Place *places[] = {&thing->spawner->at, &thing->spawner->enter, &thing->spawner->goal};
     for (int32_t i = 0; i < COUNT_OF(places); i++) {
         const Region *region = places[i]->region;
         if (!region && places[i]->type != PLACE_POINT) continue;
         const int32_t surface = floors_surface_at(floors, region ? region_middle(region) : places[i]->point);
-        if (surface != GROUND_FLOOR) hash = hash_mix(hash + (uint64_t)i, floors_surface(floors, surface)->name->hash);
+        if (surface != GROUND_FLOOR)
+            thing->hash = hash_mix(thing->hash + (uint64_t)i, floors_surface(floors, surface)->name->hash);
     }
-    *out_hash = hash;
     return THRONG_OK;
+}
+
+/* Whether new floors put a spawner's places elsewhere in the plane, or cut them otherwise. */
+static bool spawner_has_moved(const SceneApply *apply, const Thing *thing)
+{
+    const Thing *old = thing_named(apply->editor->things, thing->name, THRONG_THING_SPAWNER);
+    return apply->floors.differs && old &&
+           (place_hash(&old->spawner->at) != place_hash(&thing->spawner->at) ||
+            place_hash(&old->spawner->enter) != place_hash(&thing->spawner->enter) ||
+            place_hash(&old->spawner->goal) != place_hash(&thing->spawner->goal));
 }
 
 static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t index)
@@ -129,13 +138,13 @@ static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t inde
         return FAIL_MEMORY(editor->reader->error);
     Thing *thing;
     TRY(thing_read(editor->reader, type, apply->defs[type], index, &thing));
-    uint64_t hash;
-    const ThrongStatus status = real_hash(apply, thing, index, &hash);
+    const ThrongStatus status = thing->spawner ? hash_spawner(apply, thing, index) : THRONG_OK;
     if (status != THRONG_OK) return thing_discard(editor, thing), status;
-    apply->hash += hash_mix(hash_mix(hash, type), thing->name ? thing->name->hash : 0);
+    apply->hash += hash_mix(hash_mix(thing->hash, type), thing->name ? thing->name->hash : 0);
     thing->from_scene = true;
     bool known = thing->name ? declared_hash(editor->declarations, thing->name, type) == thing->hash
                              : table_find(&apply->mentioned, thing->hash) != NULL;
+    if (thing->spawner && spawner_has_moved(apply, thing)) known = false;
     bool listed = true;
     if (!thing->name && !known) {
         listed = table_add(&apply->mentioned, editor->reader->memory, thing->hash, apply);

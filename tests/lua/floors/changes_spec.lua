@@ -29,6 +29,15 @@ describe("a level with floors", function()
     restores_alike(world, keys)
   end)
 
+  it("leaves a spawner alone when a reload follows a call that has replaced stairs", function()
+    local world = building.world { spawners = { guests = { at = rect(2, 2, 16, 16), count = 3 } } }
+    world:spawner("guests", { count = 5 })
+    world:link("stairs", building.lift())
+    local hash = world:hash()
+    assert(world:reload())
+    assert.equal(hash, world:hash())
+  end)
+
   it("saves someone whose path leaves their floor", function()
     local world = building.world()
     world:spawn({ at = upstairs(30, 4) }):follow { points = { 30, 4, 2, 4, 2, 16, 30, 16 } }
