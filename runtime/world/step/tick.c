@@ -50,6 +50,7 @@ typedef struct TickTasks {
     SteeringPass steering;
     PhysicsPass physics;
     bool avoids, moves; /* which of the two a round of physics does */
+    int32_t way_tasks;  /* of fields and routes, that have yet to run */
 } TickTasks;
 
 /* Steering can cost several times what a band is sized for, and threads would then wait long for the last one. */
@@ -97,6 +98,27 @@ static void run_physics_band(void *context, int32_t band, int32_t worker)
     }
 }
 
+static void run_way_task(const ThrongWorld *world, int32_t task)
+{
+    if (task < world->clock.field_tasks) fields_work(world->fields, task);
+    else routes_work(world->routes, task - world->clock.field_tasks);
+}
+
+static void run_way_task_or_band(void *context, int32_t task, int32_t worker)
+{
+    const TickTasks *tasks = context;
+    if (task < tasks->way_tasks) run_way_task(tasks->world, task);
+    else run_physics_band(context, task - tasks->way_tasks, worker);
+}
+
+/* A field or a route is one long task, and without a background the other threads would only wait for it. */
+static void run_physics_beside_ways(TickTasks *tasks)
+{
+    tasks->avoids = tasks->moves = true;
+    pool_run(tasks->world->pool, tasks->way_tasks + grid_band_count(tasks->physics.grid), run_way_task_or_band, tasks);
+    tasks->way_tasks = 0;
+}
+
 static void run_physics(TickTasks *tasks, bool avoids, bool moves)
 {
     tasks->avoids = avoids;
@@ -116,6 +138,8 @@ static double avoid_and_move(TickTasks *tasks, double started)
         const double avoided = clock_milliseconds();
         run_physics(tasks, false, true);
         clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
+    } else if (pool_threads(world->pool) > 1 && clock->renewal_tasks == 0) {
+        run_physics_beside_ways(tasks);
     } else {
         run_physics(tasks, true, true);
     }
@@ -131,11 +155,8 @@ static void run_background_task(void *context, int32_t task, int32_t worker)
     (void)worker;
     const TickTasks *tasks = context;
     const ThrongWorld *world = tasks->world;
-    const int32_t field_tasks = world->clock.field_tasks;
-    const int32_t long_tasks = field_tasks + world->clock.route_tasks;
-    if (task < field_tasks) fields_work(world->fields, task);
-    else if (task < long_tasks) routes_work(world->routes, task - field_tasks);
-    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - long_tasks);
+    if (task < tasks->way_tasks) run_way_task(world, task);
+    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - tasks->way_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
@@ -229,12 +250,12 @@ static void tick_middle(void *context)
     ThrongWorld *world = context;
     const WorldClock *clock = &world->clock;
     TickTasks tasks = {world, world_following_pass(world), world_steering_pass(world),
-                       .physics = world_physics_pass(world)};
+                       .physics = world_physics_pass(world), .way_tasks = clock->field_tasks + clock->route_tasks};
     double time = clock_milliseconds();
     pool_run(world->pool, grid_band_count(&world->crowd.grid) * parts_of_band(world), follow_and_steer, &tasks);
     time = end_pass(world, PASS_FOLLOW, time);
     time = avoid_and_move(&tasks, time);
-    pool_run(world->pool, clock->field_tasks + clock->route_tasks + clock->renewal_tasks, run_background_task, &tasks);
+    pool_run(world->pool, tasks.way_tasks + clock->renewal_tasks, run_background_task, &tasks);
     time = end_pass(world, PASS_BACKGROUND, time);
     if (world->crowd.flyers.count > 0) {
         pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &tasks);
