@@ -63,6 +63,8 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
     walker->position = vec_add(from, tracer->step);
     if (!is_in_the_open(tracer, walker->position))
         walker->position = segment_slide(level, from, tracer->step, walker->radius);
+    const AreaMask *mask = &tracer->agent->profile->mask;
+    const bool minds_areas = mask_is_restricted(mask) && !level_line_is_avoided(level, mask, from, walker->position);
     for (int32_t step = 1; step < steps && turn_step(tracer); step++) {
         Vec2 next = vec_add(walker->position, tracer->step);
         if (!is_in_the_open(tracer, next) || !is_in_the_open(tracer, walker->position)) {
@@ -72,6 +74,8 @@ static Vec2 end_of_trace(Tracer *tracer, int32_t steps)
                 level_sweep(level, from, next, walker->radius - SEGMENT_GRAZE) < 1)
                 break;
         }
+        /* The straight line must not cut the corner of an area that the way goes round. */
+        if (minds_areas && level_line_is_avoided(level, mask, from, next)) break;
         walker->position = next;
     }
     return walker->position;

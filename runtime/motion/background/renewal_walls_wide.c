@@ -156,10 +156,12 @@ static bool field_leads_on(const RenewalBatch *batch, int32_t i, Vec2 step, floa
     return true;
 }
 
-static bool ends_in_allowed_area(const RenewalBatch *batch, int32_t i, Vec2 end)
+static bool keeps_to_allowed_areas(const RenewalBatch *batch, int32_t i, Vec2 end)
 {
     const Crowd *crowd = batch->crowd;
-    return level_allows(crowd->level, &crowd->profiles.by_id.items[batch_agent(batch, i)->profile]->mask, end);
+    const AreaMask *mask = &crowd->profiles.by_id.items[batch_agent(batch, i)->profile]->mask;
+    return level_allows(crowd->level, mask, end) &&
+           !level_line_is_avoided(crowd->level, mask, batch_position(batch, i), end);
 }
 
 /* The steps of those in `walled` after sliding, in the order of that list. */
@@ -212,9 +214,9 @@ static bool slide_will_do(const RenewalBatch *batch, const Slides *slides, int32
                                        : !field_leads_on(batch, i, step, slides->length[n]))
         return false;
     const Vec2 end = vec_add(batch_position(batch, i), step);
-    if (bit_at(slides->listed, n)) return !batch->wall_cache->has_area_border || ends_in_allowed_area(batch, i, end);
+    if (bit_at(slides->listed, n)) return !batch->wall_cache->has_area_border || keeps_to_allowed_areas(batch, i, end);
     return level_sweep(batch->crowd->level, batch_position(batch, i), end, batch->radius[i]) == 1 &&
-           ends_in_allowed_area(batch, i, end);
+           keeps_to_allowed_areas(batch, i, end);
 }
 
 /* Those of a block for whom slide_will_do is sure to hold: a short step, to where the field leads the same way. */

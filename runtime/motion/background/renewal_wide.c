@@ -10,7 +10,7 @@
 #include "motion/background/renewal_step.h"
 
 static const float LEAST_PACE = 0.5F;  /* of their speed: so that crowds which cross or meet cannot lock */
-static const float SLOWING = 0.21F;    /* on the square of the density: fitted to the pace of the mid tier */
+static const float SLOWING = 0.37F;    /* on the square of the density: fitted to the pace of the mid tier */
 static const float SPREADING = 0.35F;  /* sideways share of the pace per person and m² of difference left to right */
 static const float MOST_DRIFT = 0.3F;  /* sideways share of the pace */
 static const float SWAY = 0.12F;       /* likewise, of a slow sway that keeps two from sharing a line for long */
