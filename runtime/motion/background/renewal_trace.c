@@ -99,10 +99,10 @@ Vec2 renewal_trace(const FollowingPass *pass, const Renewal *renewal, Vec2 prefe
     const Vec2 from = renewal->position;
     const float seconds = renewal->seconds;
     const float speed = vec_length(preferred);
-    Tracer tracer = {
-        pass, agent,
-        .walker = {agent, background_agent->slot, from, preferred, background_agent->radius, speed, 0, seconds},
-        .from = from, .clearance = renewal->clearance};
+    Tracer tracer = {pass, agent,
+                     .walker = {agent, background_agent->slot, from, preferred, background_agent->radius, speed, 0,
+                                .segment_seconds = seconds},
+                     .from = from, .clearance = renewal->clearance};
     const bool has_way = agent->order.means == MEANS_ROUTE
                              ? follower_cursor(pass->followers, agent, &tracer.cursor)
                              : agent->order.means == MEANS_FIELD && agent->order.field != NO_FIELD;
