@@ -7,11 +7,11 @@
 #include "crowd/columns/sweep.h"
 #include "motion/physics/model_lanes.h"
 
-static const float FAR_SIGHT = 5.0F;     /* m beyond its own body */
+static const float FAR_SIGHT = 5.3F;     /* m beyond its own body */
 static const float FAR_HORIZON = 2.5F;   /* s: later collisions are ignored */
 static const float FAR_MARGIN = 0.32F;   /* m: gap aimed for when passing */
 static const float FAR_RIGHT = 0.03F;    /* m: breaks the symmetry of head-on meetings */
-static const float VEER = 0.5F;          /* m/s sideways for each metre by which that gap would be missed */
+static const float VEER = 0.4F;          /* m/s sideways for each metre by which that gap would be missed */
 static const float MOST_VEER = 0.3F;     /* of its pace */
 static const float VEER_KEPT = 0.2F;     /* share of the last look's result that stays */
 static const float LEAST_VEER = 1e-3F;   /* m/s */

@@ -8,19 +8,20 @@
 #include "motion/physics/model_lanes.h"
 #include "motion/physics/neighbor_query.h"
 
-static const float SIGHT = 1.45F;             /* m: how far beyond both bodies a walker looks */
-static const float SIGHT_PER_SPEED = 0.7F;    /* s: and so much farther for speed above a walk */
-static const float HORIZON = 1.6F;            /* s: later collisions are ignored */
-static const float MARGIN = 0.03F;            /* m: gap aimed for when passing */
-static const float SIDESTEP = 1.5F;           /* strength of the sidestep */
-static const float KEEP_RIGHT = 0.04F;        /* m: breaks the symmetry of head-on meetings */
-static const float SHARPNESS = 5.13F;         /* 1/m: how quickly "left of me" turns into "right of me" */
-static const float SPREAD = 1.15F;            /* strength of the drift from anybody */
+static const float SIGHT = 1.45F;          /* m: how far beyond both bodies a walker looks */
+static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
+static const float HORIZON = 1.6F;         /* s: later collisions are ignored */
+static const float MARGIN = 0.03F;         /* m: gap aimed for when passing */
+static const float SIDESTEP = 1.5F;        /* strength of the sidestep */
+static const float SLIPPING = 10.0F;   /* and so much more with soft contacts, to slip past a body and not through it */
+static const float KEEP_RIGHT = 0.04F; /* m: breaks the symmetry of head-on meetings */
+static const float SHARPNESS = 5.13F;  /* 1/m: how quickly "left of me" turns into "right of me" */
+static const float SPREAD = 1.15F;     /* strength of the drift from anybody */
 static const float COUNTERFLOW = 2.68F;       /* s/m: and of that from oncoming people */
 static const float COUNTERFLOW_BIAS = 0.241F; /* m: makes that drift prefer the right */
 static const float DRIFT_ONSET = 0.67F;       /* of its pace: it drifts only where the density holds it to less */
 static const float AT_WALL = 0.08F;           /* m: and no nearer to a wall than this */
-static const float HIDING = 0.15F;            /* how quickly the density ahead outweighs the veer */
+static const float HIDING = 0.08F;            /* how quickly the density ahead outweighs the veer */
 static const float SLIDE = 0.676F;            /* of its pace: the most that it goes sideways */
 static const float SPACING = 1.5F;            /* m/s: what counts as that pace for a runner who cannot advance */
 
@@ -208,7 +209,7 @@ WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
     const Mask into_wall =
         wide_below(wide_load(c->clearance + block), wide(AT_WALL)) & wide_below(self->drift * veer, wide(0));
     const Wide drift = wide_only(~into_wall, self->drift * wide_positive(DRIFT_ONSET - crowded));
-    const Wide urge = self->sidestep * SIDESTEP + drift;
+    const Wide urge = self->sidestep * (SIDESTEP + SLIPPING * (1 - stiffness_scale)) + drift;
     const Wide lateral =
         wide_clamp(urge, -1, 1) * wide_min(self->pace, onward + SPACING) * SLIDE + veer / (1 + HIDING * squared);
     const Wide crush = self->squeeze / (4 * self->radius * self->radius + 1e-9F);
