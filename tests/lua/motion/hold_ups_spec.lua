@@ -143,9 +143,9 @@ describe("someone who is held up", function()
       world:body { at = { x, 1 }, radius = 1.05 }
       world:body { at = { x, 4 }, radius = 1.05 }
     end
-    local higher = world:spawn { at = { 8, 2.5 }, radius = 0.35, priority = 0.6, goal = { 26, 2.5 } }
+    local higher = world:spawn { at = { 8, 2.5 }, radius = 0.35, priority = 0.51, goal = { 26, 2.5 } }
     local lower = world:spawn { at = { 20, 2.5 }, radius = 0.35, goal = { 2, 2.5 } }
-    assert.is_true(support.run_until(world, 45, function() return higher:position() > 17 end))
+    assert.is_true(support.run_until(world, 45, function() return higher:position() > lower:position() end))
     assert.is_true(lower:position() > 16, "it has backed out")
     arrive(world, 2, 25)
   end)
