@@ -80,8 +80,13 @@ ThrongStatus throng_world_remove_link(ThrongWorld *world, const char *name)
     Floors *floors;
     TRY(world_enter(world));
     TRY(read_link_name(world, name, &link));
-    TRY(floors_read_without(&world->reader, link->surface.name, &floors));
-    return floors_replace(&world->editor, floors);
+    const Name *removed = link->surface.name;
+    const uint64_t declared = link->declared;
+    if (!BY_NAME_RESERVE(&world->memory, world->declarations.by_name, removed)) return FAIL_MEMORY(&world->error);
+    TRY(floors_read_without(&world->reader, removed, &floors));
+    TRY(floors_replace(&world->editor, floors));
+    world->declarations.by_name.items[removed->id].hashes[REMOVED_LINK] = declared;
+    return THRONG_OK;
 }
 
 ThrongStatus throng_world_link_info(ThrongWorld *world, const char *name, ThrongLinkInfo *info)

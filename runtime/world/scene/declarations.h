@@ -4,9 +4,12 @@
 
 #include "crowd/store/crowd.h"
 
+/* Beside the types of things: a link that the scene declares and a call has removed. */
+#define REMOVED_LINK THRONG_THING_COUNT
+
 typedef struct Declaration {
-    uint64_t hashes[THRONG_THING_COUNT]; /* of the def that the scene last gave; 0 for none */
-    uint32_t staged[THRONG_THING_COUNT]; /* the last apply whose scene had such a thing */
+    uint64_t hashes[REMOVED_LINK + 1]; /* of the def that the scene last gave; 0 for none */
+    uint32_t staged[REMOVED_LINK + 1]; /* the last apply whose scene had such a thing */
 } Declaration;
 
 typedef struct Declarations {

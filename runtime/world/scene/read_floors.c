@@ -266,7 +266,13 @@ static ThrongStatus add_link(const Reader *reader, const ThrongLinkDef *defs, in
     Link *link = &floors->links.items[floors->links.count - 1];
     TRY_UNDER(reader->error, read_link(reader, floors, &def, link), "links.%s.", def.name);
     const Link *old = old_link(reader, name);
-    link->declared = from_scene ? link->surface.hash : old ? old->declared : 0;
+    const uint64_t removed = declared_hash(reader->declarations, name, REMOVED_LINK);
+    link->declared = from_scene ? hash_mix(name->hash, link->surface.hash) : old ? old->declared : removed;
+    if (from_scene && !old && link->declared == removed) {
+        reader->declarations->by_name.items[name->id].staged[REMOVED_LINK] = reader->declarations->staging;
+        link_release(link, reader->memory);
+        floors->links.count--;
+    }
     if (!old) return THRONG_OK;
     link->surface.slot = old->surface.slot;
     if (from_scene && old->declared_open == link->declared_open) link->open = old->open;
@@ -402,8 +408,9 @@ uint64_t floors_declared_hash(const Floors *floors)
     for (int32_t i = 0; i < floors_surface_count(floors); i++) {
         const Surface *surface = floors_surface(floors, i);
         const Link *link = surface_link(floors, i);
-        if (link ? link->declared != 0 : i != GROUND_FLOOR || !is_plain(floors->floors.items))
-            hash += hash_mix(surface->name->hash, link ? link->declared : surface->hash);
+        if (link) hash += link->declared;
+        else if (i != GROUND_FLOOR || !is_plain(floors->floors.items))
+            hash += hash_mix(surface->name->hash, surface->hash);
     }
     return hash;
 }

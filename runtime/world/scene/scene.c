@@ -173,6 +173,10 @@ static ThrongStatus read_floors(SceneApply *apply)
     Floors *floors;
     TRY(floors_read_scene(apply->editor->reader, &apply->scene, apply->bounds, &floors));
     apply->hash += floors_declared_hash(floors);
+    const Declarations *declarations = apply->editor->declarations;
+    for (int32_t id = 0; id < declarations->by_name.capacity; id++)
+        if (declarations->by_name.items[id].staged[REMOVED_LINK] == declarations->staging)
+            apply->hash += declarations->by_name.items[id].hashes[REMOVED_LINK];
     TRY(floors_begin(&apply->floors, apply->editor, floors));
     apply->editor->declarations->staged_floors = floors = floors_to_come(&apply->floors);
     if (floors) apply->bounds = floors->plane;
@@ -208,7 +212,7 @@ static uint32_t remove_unmentioned(const SceneApply *apply)
     uint32_t types = 0;
     Declarations *declarations = editor->declarations;
     for (int32_t id = 0; id < declarations->by_name.capacity; id++)
-        for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
+        for (int32_t type = 0; type <= REMOVED_LINK; type++)
             if (declarations->by_name.items[id].staged[type] != declarations->staging)
                 declarations->by_name.items[id].hashes[type] = 0;
     for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)

@@ -244,7 +244,8 @@ static void archive_declared(Archive *archive, SceneEditor *editor, ThrongThing 
         if (name && declared_hash(declared, name, type)) keys[count++] = name->hash;
     }
     sort_keys(keys, count);
-    count = archive_open_list(archive, thing_word(type), count, INT32_MAX);
+    if (type == REMOVED_LINK && count == 0 && !archive->loading) return;
+    count = archive_open_list(archive, type == REMOVED_LINK ? "removed_link" : thing_word(type), count, INT32_MAX);
     Declared *saved = SCRATCH(archive, Declared, count);
     for (int32_t i = 0; saved && keys && i < count; i++) {
         Name *name = table_find(names, keys[i]);
@@ -266,7 +267,7 @@ void things_archive(Archive *archive, SceneEditor *editor)
     if (archive->hashing) return;
     archive_open(archive, "declared");
     uint64_t *keys = archive->loading ? NULL : SCRATCH(archive, uint64_t, editor->reader->names->names.count);
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++) archive_declared(archive, editor, type, keys);
+    for (ThrongThing type = 0; type <= REMOVED_LINK; type++) archive_declared(archive, editor, type, keys);
     archive_close(archive);
 }
 

@@ -38,6 +38,17 @@ describe("a level with floors", function()
     assert.equal(hash, world:hash())
   end)
 
+  it("keeps away a link that a call has removed, until the scene changes it", function()
+    local world, other = building.world(), building.world()
+    world:link("stairs", false)
+    assert(other:restore(world:save()))
+    assert(other:reload())
+    assert.same({}, other:links())
+    assert.equal(world:hash(), other:hash())
+    assert(other:apply(building.scene { links = { stairs = building.lift() } }))
+    assert.equal("lift", other:links()[1].type)
+  end)
+
   it("saves someone whose path leaves their floor", function()
     local world = building.world()
     world:spawn({ at = upstairs(30, 4) }):follow { points = { 30, 4, 2, 4, 2, 16, 30, 16 } }
