@@ -157,22 +157,31 @@ static int32_t door_aimed_at(const Doors *doors, Vec2 from, Vec2 way)
     return best;
 }
 
-static bool note_comer(void *context, int32_t slot, Vec2 position)
+/* A unit vector, or zero for one who stands. Somebody who waits in the background still creeps its way. */
+static Vec2 way_of(const Crowd *crowd, int32_t slot, Vec2 position)
 {
-    Choice *choice = context;
-    const Crowd *crowd = choice->orders->crowd;
-    if (!crowd_in_columns(crowd, slot)) return true;
+    if (!crowd_in_columns(crowd, slot)) return vec_unit(crowd_velocity(crowd, slot));
     const Columns *c = &crowd->store.now;
     const int32_t index = crowd->entries[slot];
     const Progress *progress = &crowd->agents[slot].order.progress;
     const Vec2 way = progress->manoeuvre == MANOEUVRE_GO_BY ? vec_sub(progress->aside, position)
                                                             : vec(c->preferred_vx[index], c->preferred_vy[index]);
-    if (vec_dot(way, way) <= WALKING_SPEED || c->speed[index] <= WALKING_SPEED) return true;
-    const int32_t door = door_aimed_at(&choice->doors, position, vec_unit(way));
+    return vec_dot(way, way) > WALKING_SPEED ? vec_unit(way) : vec(0, 0);
+}
+
+/* Those of the background count toward a door's queue, though they keep to their own. */
+static bool note_comer(void *context, int32_t slot, Vec2 position)
+{
+    Choice *choice = context;
+    const Crowd *crowd = choice->orders->crowd;
+    const int32_t door = door_aimed_at(&choice->doors, position, way_of(crowd, slot, position));
     if (door < 0) return true;
-    if (choice->count < MOST_COMERS)
+    const int32_t entry = crowd->entries[slot];
+    const float speed =
+        entry >= 0 ? crowd->store.now.speed[entry] : background_agent_at(&crowd->background, entry)->speed;
+    if (speed > WALKING_SPEED && choice->count < MOST_COMERS)
         choice->comers[choice->count++] =
-            (Comer){vec_distance(position, choice->doors.items[door].middle) / c->speed[index], slot, door};
+            (Comer){vec_distance(position, choice->doors.items[door].middle) / speed, slot, door};
     return true;
 }
 
@@ -239,7 +248,9 @@ static int32_t best_door(Choice *choice, const Comer *comer)
     const Agent *agent = &crowd->agents[comer->slot];
     const float through_at = max_float(comer->seconds, choice->free_at[comer->door]);
     const float least_gain = LEAST_GAIN + GAIN_SHARE * through_at;
-    if (through_at - comer->seconds < least_gain || !may_choose(choice->orders, agent)) return comer->door;
+    if (through_at - comer->seconds < least_gain || !crowd_in_columns(crowd, comer->slot) ||
+        !may_choose(choice->orders, agent))
+        return comer->door;
     const Vec2 at = crowd_position(crowd, comer->slot);
     const float speed = crowd->store.now.speed[crowd->entries[comer->slot]];
     int32_t best = comer->door;
