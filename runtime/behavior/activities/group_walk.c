@@ -387,7 +387,8 @@ static void walk(WalkingGroup *walking)
                                         (in_columns ? 2 * EASING : 1) *
                                             angle_wrap(vec_angle(preferred) - vec_angle(group->heading)));
     if (in_columns) measure_crowding(walking);
-    sort_rows(walking);
+    /* At a gate some places are out of reach, and two would trade theirs for ever. */
+    if (!walking->leader_agent->order.at_gate) sort_rows(walking);
     if (!in_columns && is_together_in_background(walking) && attach_companions(walking)) return;
 
     Vec2 origin = walking->motion.position;
