@@ -29,7 +29,7 @@ struct ThrongBakerJob {
 };
 
 struct ThrongBakerResult {
-    char *level; /* as docs/formats.md describes it, or NULL if the mesh is refused */
+    char *level; /* as README.md describes it, or NULL if the mesh is refused */
     size_t size;
     int32_t line; /* that is at fault, or 0 */
     char message[400];

@@ -4,5 +4,5 @@
 
 #include <string>
 
-/* docs/formats.md describes the bytes, and bindings/throng/maps/meshes/baked.lua reads them. */
+/* README.md describes the bytes, and bindings/throng/maps/meshes/baked.lua reads them. */
 std::string encode_level(const Level &level);

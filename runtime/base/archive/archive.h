@@ -1,4 +1,5 @@
-/* Writes a snapshot, reads one, or hashes what it would hold, through the same calls. docs/formats.md has the layout.
+/* Writes a snapshot, reads one, or hashes what it would hold, through the same calls. Its layout is in
+ * world/save/README.md.
  *
  * Everything is tagged with its name, so a name in the state must never change, nor come back with another type or
  * meaning. What a snapshot lacks keeps the value that it had before the call. After a failure every call does nothing.

@@ -1,6 +1,6 @@
 #include "behavior/links/narrow_flights.h"
 
-#include "behavior/links/ride_queues.h"
+#include "behavior/links/riders.h"
 #include "motion/following/gaps.h"
 
 enum { LONGEST_TURN = 10 * THRONG_TICKS_PER_SECOND }; /* for which one end goes on while the other waits */

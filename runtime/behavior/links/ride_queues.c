@@ -2,8 +2,6 @@
 
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
-#include "crowd/store/entries.h"
-#include "crowd/store/reports.h"
 
 /* In metres. */
 static const float NOTICE = 3.5F;     /* from the car, or from the last who waits, at which people join */
@@ -16,32 +14,6 @@ float distance_to_car(const Floors *floors, const Link *link, int32_t stop, Vec2
     if (!link->shape) return vec_distance(link->stops[stop].at, point);
     const Vec2 real = vec_sub(point, surface_shift(floors, link->stops[stop].floor));
     return vec_distance(region_nearest(link->shape, real), real);
-}
-
-void rider_control(Crowd *crowd, int32_t slot, RideControl control, Vec2 point)
-{
-    Agent *agent = &crowd->agents[slot];
-    if (control == CONTROL_STEPS) {
-        agent->order.progress.manoeuvre = MANOEUVRE_NONE;
-        agent->order.progress.aside = point;
-    }
-    if (agent->ride_control == control) return;
-    agent->ride_control = (uint8_t)control;
-    if (control == CONTROL_STANDS && !crowd_in_columns(crowd, slot)) crowd_halt(crowd, slot);
-    crowd_wake(crowd, slot);
-}
-
-void rider_release(Crowd *crowd, const Link *link, const Rider *rider)
-{
-    const int32_t slot = id_slot(rider->agent);
-    rider_control(crowd, slot, CONTROL_NONE, vec(0, 0));
-    if (rider->stage == RIDE_RIDING) crowd_report(crowd, slot, THRONG_EVENT_LINKED, link->surface.name->text);
-}
-
-void rider_drop(Link *link, int32_t index)
-{
-    Rider *riders = link->car.riders.items;
-    memmove(riders + index, riders + index + 1, (size_t)(--link->car.riders.count - index) * sizeof *riders);
 }
 
 static int32_t stop_near(const Link *link, Vec2 point)

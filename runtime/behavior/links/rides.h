@@ -1,4 +1,4 @@
-/* Lifts, and links from point to point: calling those who wait, carrying them, and putting them down. */
+/* Runs the links on which people take turns, and tells ways what their queues cost. */
 #ifndef THRONG_LINKS_RIDES_H
 #define THRONG_LINKS_RIDES_H
 

@@ -29,17 +29,7 @@ ThrongStatus throng_world_seam_at(ThrongWorld *world, int32_t index, ThrongSeamD
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_peek(world));
     TRY(check_number(&world->error, "index", index, 0, throng_world_seam_count(world) - 1));
-    const SeamDef *seam = &world->crowd.floors->seam_defs.items[index];
-    const Units *units = &world->crowd.units;
-    const ThrongSeamDef def = {
-        .x = units_x_out(units, seam->a.x),
-        .y = units_y_out(units, seam->a.y),
-        .x2 = units_x_out(units, seam->b.x),
-        .y2 = units_y_out(units, seam->b.y),
-        .left = name_text(seam->left),
-        .right = name_text(seam->right),
-        .depth = units_length_out(units, seam->depth),
-    };
+    const ThrongSeamDef def = floors_seam_def(world->crowd.floors, index);
     return def_write(out_def, &def, sizeof def, &world->error);
 }
 

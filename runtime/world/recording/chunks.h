@@ -5,7 +5,7 @@
 #include "base/core/error.h"
 #include "base/core/memory.h"
 
-/* docs/recordings.md has the format, which is frozen: whatever a release has written, every later one reads. */
+/* README.md has the format, which is frozen: whatever a release has written, every later one reads. */
 #define RECORDING_SIGNATURE "\x89THRREC\n"
 
 enum {

@@ -1,4 +1,4 @@
-/* Saving, restoring and hashing a world. docs/formats.md has the format. */
+/* Saving, restoring and hashing a world. README.md has the format. */
 #ifndef THRONG_SAVE_SNAPSHOT_H
 #define THRONG_SAVE_SNAPSHOT_H
 
