@@ -258,9 +258,15 @@ void seat_release(Activities *activities, Activity *activity)
 
 bool seat_reclaim(Activities *activities, Activity *activity)
 {
-    const Seat *seat = &activity->seat;
+    Seat *seat = &activity->seat;
     GoalRules *rules = rules_of(activities, seat->goal);
-    if (is_holder(rules, activity)) return true;
+    if (is_holder(rules, activity)) {
+        /* Its floor may have moved in the plane. */
+        const Vec2 at = rules->spots[seat->index].at;
+        seat->spot = vec_add(seat->spot, vec_sub(at, seat->declared));
+        seat->declared = at;
+        return true;
+    }
     for (int32_t n = 0; rules && n < rules->spot_count; n++) {
         const int32_t i = (seat->index + n) % rules->spot_count;
         if (rules->spots[i].holder || vec_distance(rules->spots[i].at, seat->declared) > 0) continue;

@@ -87,7 +87,8 @@ static void unload(Links *links, Link *link)
     for (int32_t i = car->riders.count - 1; i >= 0; i--) {
         const Rider *rider = &car->riders.items[i];
         if (rider->stage != RIDE_RIDING || rider->to != car->stop) continue;
-        rider_alight(links, link, rider, floors_real_position(crowd->floors, crowd_position(crowd, id_slot(rider->agent))));
+        rider_alight(links, link, rider,
+                     floors_real_position(crowd->floors, crowd_position(crowd, id_slot(rider->agent))));
         car->until = (uint32_t)crowd->tick + UNLOADING_TICKS;
     }
 }

@@ -2,13 +2,12 @@
 
 #include "behavior/links/rides.h"
 #include "behavior/population/displacement.h"
-#include "behavior/population/spawner.h"
 #include "crowd/floors/floor_layout.h"
 #include "crowd/floors/floor_walls.h"
 #include "crowd/floors/link_ways.h"
 #include "level/walls/skyline.h"
+#include "world/scene/floor_moves.h"
 #include "world/scene/read_floors.h"
-#include "world/scene/read_thing.h"
 
 static const float STOREY = 3; /* m: to flyers, the height of what is not ground in a mesh */
 
@@ -135,30 +134,18 @@ ThrongStatus floors_add_to_level(SceneEditor *editor)
 
 /* ---- Committing ---- */
 
-/* Whether people on it can stay as they are. */
-static bool has_stayed(const Floors *old, int32_t surface, const Floors *floors)
-{
-    if (surface == GROUND_FLOOR) return true;
-    const Surface *before = floors_surface(old, surface);
-    const int32_t number = floors_surface_named(floors, before->name);
-    if (number == NO_SURFACE || !surface_link(old, surface) != !surface_link(floors, number)) return false;
-    const Link *link = surface_link(floors, number);
-    if (link && !link_is_flight(link) && link->surface.hash != before->hash) return false;
-    return vec_is_zero(vec_sub(floors_surface(floors, number)->slot.shift, before->slot.shift)) &&
-           (!link || link->type == surface_link(old, surface)->type);
-}
-
 static void hand_over_cars(Crowd *crowd, Floors *old, const Floors *floors)
 {
     for (int32_t i = 0; floors && i < floors->links.count; i++)
         floors->links.items[i].car.z = floors->links.items[i].stops[0].z;
     for (int32_t i = old ? old->floors.count : 0; old && i < floors_surface_count(old); i++) {
         Link *before = surface_link(old, i);
-        Link *link = has_stayed(old, i, floors)
+        Link *link = surface_has_stayed(old, i, floors)
                          ? surface_link(floors, floors_surface_named(floors, before->surface.name))
                          : NULL;
         for (int32_t k = 0; link && k < link->stop_count; k++)
-            if (link->stops[k].z != before->stops[k].z || !has_stayed(old, before->stops[k].floor, floors)) link = NULL;
+            if (link->stops[k].z != before->stops[k].z || !surface_has_stayed(old, before->stops[k].floor, floors))
+                link = NULL;
         if (!link) {
             ride_release_all(crowd, before);
             continue;
@@ -207,126 +194,12 @@ void floors_end(FloorsChange *change)
     change->floors = NULL;
 }
 
-/* ---- Following ---- */
-
-static bool refit(SceneEditor *editor, Thing *thing, int32_t surface)
-{
-    Thing fitted = *thing;
-    fitted.region = NULL;
-    Error unused = {0};
-    if (thing_fit_region(editor->crowd->floors, surface, thing, &unused, &fitted.region) != THRONG_OK) return false;
-    const bool differs = !region_equal(fitted.region, thing->region);
-    if (differs && !thing_add_to_level(editor, &fitted, NULL)) {
-        region_release(fitted.region);
-        return false;
-    }
-    if (differs) {
-        thing_take_from_level(editor, thing);
-        thing->handle = fitted.handle;
-        thing_set_region(thing, fitted.region);
-    } else {
-        region_release(fitted.region);
-    }
-    thing_set_shift(thing,
-                    editor->crowd->floors ? floors_surface(editor->crowd->floors, surface)->slot.shift : vec(0, 0));
-    return true;
-}
-
-void things_refit(SceneEditor *editor)
-{
-    const Floors *floors = editor->crowd->floors;
-    editor->refit_due = false;
-    for (ThrongThing type = 0; type < THRONG_THING_COUNT; type++)
-        for (int32_t i = editor->things->lists[type].count - 1; i >= 0; i--) {
-            Thing *thing = editor->things->lists[type].items[i];
-            const int32_t surface = thing->floor ? floors_surface_named(floors, thing->floor) : GROUND_FLOOR;
-            if (surface == NO_SURFACE || (floors && !surface_is_ground(floors, surface))) thing_remove(editor, thing);
-            else if (thing->region) editor->refit_due |= !refit(editor, thing, surface);
-        }
-    things_update_agents(editor, UINT32_MAX);
-}
-
-/* Where a point of the old plane now lies: on the same floor or flight, or else on the nearest. */
-static Vec2 moved_point(const Floors *old, const Floors *floors, Vec2 point)
-{
-    const Location before = floors_locate(old, point);
-    if (!floors) return before.real;
-    int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
-    if (surface == NO_SURFACE || !surface_is_ground(floors, surface))
-        surface = floors_surface_near(floors, before.real, before.z, false);
-    return surface_point(floors, surface, before.real);
-}
-
-/* Returns whether it has moved. It then has a reference of its own to any region. */
-static bool move_place(const Floors *old, const Floors *floors, Place *place)
-{
-    const bool has_point = place->type == PLACE_POINT;
-    if (!has_point && !place->region) return false;
-    const Vec2 point = has_point ? place->point : region_nearest(place->region, region_bounds(place->region).low);
-    if (has_stayed(old, floors_surface_at(old, point), floors)) return false;
-    const Vec2 moved = moved_point(old, floors, point);
-    if (has_point) place->point = moved;
-    Region *region = NULL;
-    if (!has_point && region_move(old, place->region, vec_sub(moved, point), &(Error){0}, &region) != THRONG_OK)
-        return false;
-    place->region = region;
-    return true;
-}
-
-/* Those of the scene have been read anew. */
-static void move_spawners(const SceneEditor *editor, const Floors *old)
-{
-    for (int32_t i = 0; i < editor->things->lists[THRONG_THING_SPAWNER].count; i++) {
-        const Thing *thing = editor->things->lists[THRONG_THING_SPAWNER].items[i];
-        Place *places[] = {&thing->spawner->at, &thing->spawner->enter, &thing->spawner->goal};
-        for (int32_t k = 0; k < COUNT_OF(places) && !(thing->from_scene && editor->declarations->staging); k++) {
-            Region *region = places[k]->region;
-            if (move_place(old, editor->crowd->floors, places[k])) region_release(region);
-        }
-    }
-}
-
-/* Someone whose floor has shrunk from under them goes to what is left of it, not out by the back of its wall. */
-static void keep_on_ground(Crowd *crowd, int32_t slot, const Floors *old, Location before)
-{
-    const Floors *floors = crowd->floors;
-    const int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
-    if (surface == NO_SURFACE || surface_link(floors, surface)) return;
-    const Floor *floor = &floors->floors.items[surface];
-    const Vec2 real =
-        box_clamp(floors->bounds, floor->ground ? region_nearest(floor->ground, before.real) : before.real);
-    if (vec_distance(real, before.real) > 1) agent_teleport(crowd, slot, surface_point(floors, surface, real));
-}
-
-static void move_agent(const SceneEditor *editor, const Floors *old, int32_t slot)
-{
-    Crowd *crowd = editor->crowd;
-    Agent *agent = &crowd->agents[slot];
-    const Vec2 at = crowd_position(crowd, slot);
-    const int32_t surface = floors_surface_at(old, at);
-    const bool was_put_out = !surface_is_ground(old, surface) && agent->ride_control == CONTROL_NONE;
-    if (was_put_out || !has_stayed(old, surface, crowd->floors)) {
-        follower_drop(&editor->activities->orders->followers, slot);
-        agent_teleport(crowd, slot, moved_point(old, crowd->floors, at));
-    }
-    if (crowd->floors && !crowd_is_flying(crowd, slot)) keep_on_ground(crowd, slot, old, floors_locate(old, at));
-    Place place = agent->order.target ? agent->order.target->place : (Place){0};
-    if (!move_place(old, crowd->floors, &place)) return;
-    order_go(editor->activities->orders, slot, &place, agent->order.within);
-    region_release(place.region);
-}
-
 void floors_follow(const FloorsChange *change)
 {
     if (!change->differs) return;
-    SceneEditor *editor = change->editor;
-    Crowd *crowd = editor->crowd;
     take_out(change);
-    things_refit(editor);
-    if (change->floors) move_spawners(editor, change->floors);
-    for (int32_t slot = 1; change->floors && slot < crowd->slot_count; slot++)
-        if (crowd->agents[slot].profile) move_agent(editor, change->floors, slot);
-    agents_clear_walls(crowd, box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS), change->changes);
+    floors_move_contents(change->editor, change->floors);
+    agents_clear_walls(change->editor->crowd, box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS), change->changes);
 }
 
 static ThrongStatus stage_alone(FloorsChange *change, LevelRoom *room, Box bounds)

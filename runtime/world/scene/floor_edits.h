@@ -32,7 +32,4 @@ ThrongStatus floors_add_to_level(SceneEditor *editor);
 
 ThrongStatus link_set_open(SceneEditor *editor, Link *link, bool open);
 
-/* Goes on with the part of floors_follow that memory ran out for. */
-void things_refit(SceneEditor *editor);
-
 #endif

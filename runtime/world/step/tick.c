@@ -29,7 +29,7 @@
 #include "motion/steering/turning.h"
 #include "nav/routes/routes_save.h"
 #include "world/debug/overlays.h"
-#include "world/scene/floor_edits.h"
+#include "world/scene/floor_moves.h"
 #include "world/scene/gate_edits.h"
 
 static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
