@@ -201,8 +201,11 @@ static void escape(Activities *activities, Activity *activity, const Incident *i
     const bool over =
         distance >= reaction->far || (incident ? held && distance > incident->radius : order->phase == PHASE_BLOCKED);
     if (!moved && !no_way && !over) {
-        reaction->cornered = !escape_skirt(activities->orders, activity->slot,
-                                           incident ? incident->at : reaction->danger, reaction->far);
+        const Vec2 danger = incident ? incident->at : reaction->danger;
+        const bool leads_to_safety = incident && reaction->far >= safe_distance(crowd, activity->slot, incident);
+        reaction->cornered =
+            !(leads_to_safety || escape_is_worth_it(activities->orders, activity->slot, danger, reaction->far)) ||
+            !escape_skirt(activities->orders, activity->slot, danger, reaction->far);
         if (!reaction->cornered) return;
     }
     take_order_back(activities, activity);

@@ -11,6 +11,8 @@ static const float BERTH = 0.2F;        /* of the safe distance, at which the da
 static const float WIDEST_BERTH = 4;    /* up to so many m */
 static const float NARROW_DOOR = 3;     /* m: nobody dares to pass the danger in one */
 static const float PAST_DANGER = 1;     /* m that the way beside it must go on */
+static const float AT_DANGER = 0.7F;    /* a cosine: a way that is so near the line to it leads at it */
+static const float WORTH_PASSING = 2;   /* times as far from it as the wall behind, that such a way must lead */
 
 enum { RING_DISCS = 64, TRIES_PER_DISC = 4, BERTHS = 3, RING_FLOORS = 4 };
 
@@ -91,6 +93,28 @@ static bool stands_in_door(const Orders *orders, int32_t slot, Vec2 danger)
            door_at(orders->crowd->level, danger, way, &door) && door.width < NARROW_DOOR;
 }
 
+/* False if it has none yet. */
+static bool way_out(const Orders *orders, int32_t slot, Vec2 *out_way)
+{
+    const Agent *agent = &orders->crowd->agents[slot];
+    return agent->order.field != NO_FIELD &&
+           fields_flow(orders->fields, agent->order.field, crowd_position(orders->crowd, slot), agent_radius(agent),
+                       out_way) <= FLOW_NEAR;
+}
+
+bool escape_is_worth_it(const Orders *orders, int32_t slot, Vec2 danger, float far)
+{
+    const Crowd *crowd = orders->crowd;
+    const Vec2 at = crowd_position(crowd, slot);
+    const Vec2 toward = vec_unit(vec_sub(danger, at));
+    Vec2 way;
+    if (!way_out(orders, slot, &way) || vec_dot(way, toward) < AT_DANGER || !level_in_sight(crowd->level, at, danger))
+        return true;
+    const float behind =
+        far * level_sweep(crowd->level, at, vec_along(at, toward, -far), agent_radius(&crowd->agents[slot]));
+    return far >= WORTH_PASSING * (vec_distance(at, danger) + behind);
+}
+
 bool escape_skirt(const Orders *orders, int32_t slot, Vec2 danger, float far)
 {
     Crowd *crowd = orders->crowd;
@@ -101,8 +125,7 @@ bool escape_skirt(const Orders *orders, int32_t slot, Vec2 danger, float far)
     float berth = min_float(BERTH * far, WIDEST_BERTH);
     Vec2 way;
     if (distance > 3 * berth || !crowd_in_columns(crowd, slot) || progress_leaves_order(&order->progress) ||
-        order->field == NO_FIELD ||
-        fields_flow(orders->fields, order->field, at, agent_radius(&crowd->agents[slot]), &way) > FLOW_NEAR)
+        !way_out(orders, slot, &way))
         return true;
     if (order->progress.manoeuvre == MANOEUVRE_GO_BY) order->progress.manoeuvre = MANOEUVRE_NONE;
     if (vec_dot(way, offset) <= 0 || !level_in_sight(crowd->level, at, danger)) return true;

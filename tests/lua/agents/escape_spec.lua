@@ -62,6 +62,16 @@ describe("the scared", function()
     end
   end)
 
+  for _, duration in ipairs { 0.5, 60 } do
+    it(("do not pass the danger for a wall that is little farther off, in a scare of %g s"):format(duration), function()
+      local world = support.world { size = { 20, 10 } }
+      local agent = world:spawn { at = { 3, 3 } }
+      world:scare({ 8, 3 }, { duration = duration })
+      assert.is_false(support.run_until(world, 4, function() return agent:position() > 4 end))
+      assert.is_true(support.distance(agent, 8, 3) > 6)
+    end)
+  end
+
   it("do not run for a door in which the danger stands", function()
     local world = room_with_door(1.4)
     world:scare({ 12, 6 }, { radius = 14, duration = 60 })
