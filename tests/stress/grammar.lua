@@ -81,6 +81,7 @@ local rules = {
   overlays = { "$overlay", "{ $overlay, $overlay, $overlay }" },
   goal_names = { "$goal", "{ $goal, $goal }" },
   map = { ("%q"):format(os.getenv "THRONG_HOME" .. "/tests/maps/shop.tmx") },
+  mesh = { ("%q"):format(os.getenv "THRONG_HOME" .. "/tests/maps/slab.obj") },
 
   agent = { "someone($small)", "someone($index)" },
   body = { "body($small)" },

@@ -1,4 +1,5 @@
 local calls = require "tests.stress.calls"
+local meshes = require "tests.lua.meshes.meshes"
 local round = require "tests.stress.round"
 local seeds = require "tests.lua.support.seeds"
 local throng = require "throng"
@@ -40,7 +41,8 @@ describe("random calls", function()
       if fault then error(round.explain(plan, fault, failed_at, 20), 0) end
       never_accepted = {}
       for _, call in ipairs(calls) do
-        if not tally[call.name] then table.insert(never_accepted, call.template) end
+        local is_built = call.name ~= "throng:bake" or meshes.has_baker
+        if is_built and not tally[call.name] then table.insert(never_accepted, call.template) end
       end
       if seed >= 3 and #never_accepted == 0 then break end
     end
