@@ -53,10 +53,20 @@ local function trial_scene(trial)
   return { size = { trial.width, trial.height }, obstacles = walls, start = start, on = on }
 end
 
--- Of the rest, those with a door or a crossroads do jam, one stacks its walkers, and the others take too long.
-for name in ("start-and-stop head-on counterflow single-file hairpin mixed-sizes standing-crowd"):gmatch("%S+") do
+-- Of the rest, those with a door, a crossroads or a counterflow do jam, one stacks its walkers, and the
+-- others take too long.
+for name in ("start-and-stop head-on single-file hairpin mixed-sizes standing-crowd"):gmatch("%S+") do
   case("the trial " .. name, function(seed) return trial_scene(trials.all[name].build(seed)) end)
 end
+
+-- The whole trial brings more to the middle of its corridor than can pass.
+case("half of the trial counterflow", function(seed)
+  local trial = trials.all.counterflow.build(seed)
+  for i = #trial.agents, 1, -2 do
+    table.remove(trial.agents, i)
+  end
+  return trial_scene(trial)
+end)
 
 local TO_AND_FRO = { steps = { "east", "west" } }
 local MIDDLE = { 20, 15 }
