@@ -21,6 +21,10 @@ static const float STANDING_MASS = 0.385F; /* against 1 for a walker */
 static const float SEATED_MASS = 50.0F;
 static const float ASIDE_MASS = 8.0F; /* of someone who steps aside or back, and must not be swept along */
 
+static const float WALL_ROOM = 0.3F;      /* m that a walker likes between its body and a wall */
+static const float WALL_SHYNESS = 0.127F; /* of its pace: the veer from one that it touches */
+static const float VEER_KEPT = 0.2F;      /* share of a veer that stays at the next look */
+
 #define BODY_MASS 1e6F
 /* Marks someone without contacts. It is too slight to push anyone, and unlike 0 it can be divided by. */
 #define NO_CONTACT_MASS 1e-15F

@@ -13,20 +13,17 @@ static const float FAR_MARGIN = 0.32F;   /* m: gap aimed for when passing */
 static const float FAR_RIGHT = 0.03F;    /* m: breaks the symmetry of head-on meetings */
 static const float VEER = 0.4F;          /* m/s sideways for each metre by which that gap would be missed */
 static const float MOST_VEER = 0.3F;     /* of its pace */
-static const float VEER_KEPT = 0.2F;     /* share of the last look's result that stays */
 static const float LEAST_VEER = 1e-3F;   /* m/s */
 static const float LEAST_CLOSING = 0.5F; /* of its pace: whoever it nears more slowly can wait until they are close */
 static const float HELD_UP = 0.4F;       /* of its pace: one who is held to less heeds only what is close */
 static const float OPEN_VIEW = 0.25F;    /* people per m² all round, up to which they hide nobody */
 static const float NO_VIEW = 0.37F;      /* and from which they hide everybody who is far off */
 
-static const float WALL_ROOM = 0.3F;      /* m that a walker likes between its body and a wall */
-static const float WALL_SHYNESS = 0.127F; /* of its pace: the veer from one that it touches */
-static const float DOOR_SIGHT = 0.7F;     /* m: one who is held up notices walls from so far */
-static const float WALL_SIGHT = 1.2F;     /* m: and then sees those on both sides up to so far */
-static const float STRIDING = 0.6F;       /* of its speed: nobody walks faster with turned shoulders */
-static const float TIGHT = 7.0F;          /* radii: with less to spare between two walls, it turns its shoulders */
-static const float SHOULDERS = 0.42F;     /* of its radius, or at most of a person's: the width that this saves */
+static const float DOOR_SIGHT = 0.7F; /* m: one who is held up notices walls from so far */
+static const float WALL_SIGHT = 1.2F; /* m: and then sees those on both sides up to so far */
+static const float STRIDING = 0.6F;   /* of its speed: nobody walks faster with turned shoulders */
+static const float TIGHT = 7.0F;      /* radii: with less to spare between two walls, it turns its shoulders */
+static const float SHOULDERS = 0.42F; /* of its radius, or at most of a person's: the width that this saves */
 
 enum { STEPS_BETWEEN_LOOKS = 3, PAIR_PARTS = PAIR_LANES / WIDE_LANES };
 

@@ -1,4 +1,5 @@
 /* The behaviours that go by walls and outlines. */
+#include "crowd/defs/model.h"
 #include "crowd/floors/across_seams.h"
 #include "motion/steering/steering_behaviors.h"
 
@@ -70,6 +71,14 @@ SteeringOutput steer_avoid_obstacles(const SteeringPass *pass, const Mover *move
     return (SteeringOutput){.delta_v = vec_scale(push, WHISKER_GAIN * mover->speed * deepest)};
 }
 
+/* The slope that makes up for the default model's veer from a wall at that gap. */
+static float slope_against_veer(const Crowd *crowd, const Mover *mover, float gap)
+{
+    const bool veers = !mover->airborne && crowd_in_columns(crowd, mover->slot) &&
+                       traits_avoidance(&mover->profile->traits) == THRONG_AVOIDANCE_DEFAULT;
+    return veers ? WALL_SHYNESS / (1 - VEER_KEPT) * max_float(1 - gap / WALL_ROOM, 0) : 0;
+}
+
 SteeringOutput steer_follow_wall(const SteeringPass *pass, const Mover *mover, const Behavior *behavior)
 {
     const Crowd *crowd = pass->crowd;
@@ -82,7 +91,9 @@ SteeringOutput steer_follow_wall(const SteeringPass *pass, const Mover *mover, c
     if (distance > 0.999F * reach) return steer_along(mover, mover->heading);
     const Vec2 toward = vec_unit(offset);
     const Vec2 along = vec_scale(vec_right(toward), behavior->left ? 1.0F : -1.0F);
-    return steer_along(mover, vec_along(along, toward, WALL_PULL * (distance - mover->radius - behavior->distance)));
+    const float slope = WALL_PULL * (distance - mover->radius - behavior->distance) +
+                        slope_against_veer(crowd, mover, behavior->distance);
+    return steer_along(mover, vec_along(along, toward, slope));
 }
 
 /* The point itself when it lies inside, or when there is nothing to be inside of. */

@@ -265,6 +265,12 @@ describe("follow_path", function()
 end)
 
 describe("follow_wall", function()
+  it("keeps a distance that is less than a walker would choose", function()
+    local guard = spawn(5, 39, { follow_wall = { distance = 0.1 } })
+    world:step(8 * 30)
+    assert.near(0.1, 40 - select(2, guard:position()) - guard:get "radius", 0.02)
+  end)
+
   it("goes along the wall, and mends its distance", function()
     heads(spawn(20, 38.75, { follow_wall = { distance = 1 } }), "follow_wall", 1, 0)
     heads(spawn(30, 37.75, { follow_wall = { distance = 1, side = "left" } }), "follow_wall", -1, 1.5)
