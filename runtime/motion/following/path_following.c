@@ -87,6 +87,7 @@ static int32_t steady_mode(const Crowd *crowd, const Walker *walker, float secon
 static int32_t steps_skipped(const FollowingPass *pass, int32_t index)
 {
     const Columns *c = &pass->crowd->store.now;
+    if (c->stall[index] >= STALL_NOTICED) return 0; /* it decides on every step, whatever its mode */
     const int32_t mode = c->mode[index];
     const bool chases_by_field = mode >= 0 && fields_is_brief(pass->fields, mode);
     const int32_t mask = chases_by_field ? LONGEST_STEADY - 1 : mode_is_steady(mode) ? MODE_STEADY - mode : 0;

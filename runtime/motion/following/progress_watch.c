@@ -33,7 +33,9 @@ static void count_progress(const Crowd *crowd, const Walker *walker, Vec2 prefer
         progress->held_ticks = 0;
         return;
     }
-    progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks * (1 + walker->steps_skipped));
+    /* One on a field is also looked at out of turn, near a gate or a wall, so it may have skipped none. */
+    const int32_t steps = 1 + (walker->agent->order.means == MEANS_FIELD ? 0 : walker->steps_skipped);
+    progress->held_ticks = later(progress->held_ticks, crowd->tiers.mid_ticks * steps);
 }
 
 static void drag_mark(Progress *progress, Vec2 position)
