@@ -56,8 +56,9 @@ static bool add_walls(Level *level, Floors *floors, const Floors *old)
     for (int32_t i = 0; i < floors_surface_count(floors); i++) {
         Surface *surface = floors_surface(floors, i);
         const int32_t number = floors_surface_named(old, surface->name);
-        const Surface *before =
-            number != NO_SURFACE && is_uneven(old, number) == is_uneven(floors, i) ? floors_surface(old, number) : NULL;
+        const Surface *before = old && number != NO_SURFACE && is_uneven(old, number) == is_uneven(floors, i)
+                                    ? floors_surface(old, number)
+                                    : NULL;
         for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) {
             Region *region = surface->walls[wall];
             if (region && before && before->walls[wall] && region_equal(region, before->walls[wall])) {

@@ -31,7 +31,8 @@ static ThrongStatus read_heights(const Reader *reader, const ThrongFloorDef *def
 {
     const double meter = reader->units->meter;
     TRY(check_number(reader->error, "heights.columns", def->columns, 1, THRONG_MAX_HEIGHTS));
-    TRY(check_number(reader->error, "heights.rows", def->rows, 1, THRONG_MAX_HEIGHTS / def->columns));
+    const int32_t most_rows = THRONG_MAX_HEIGHTS / def->columns;
+    TRY(check_number(reader->error, "heights.rows", def->rows, 1, most_rows));
     TRY(check_number(reader->error, "heights.cell", def->cell, 1e-3 * meter, FARTHEST * meter));
     TRY(read_real_point(reader, "heights", def->grid_x, def->grid_y, &(Vec2){0}));
     const int32_t count = def->columns * def->rows;
@@ -405,13 +406,11 @@ uint64_t floors_declared_hash(const Floors *floors)
 {
     if (!floors) return 0;
     uint64_t hash = floors_seams_hash(floors);
-    for (int32_t i = 0; i < floors_surface_count(floors); i++) {
-        const Surface *surface = floors_surface(floors, i);
-        const Link *link = surface_link(floors, i);
-        if (link) hash += link->declared;
-        else if (i != GROUND_FLOOR || !is_plain(floors->floors.items))
-            hash += hash_mix(surface->name->hash, surface->hash);
+    for (int32_t i = 0; i < floors->floors.count; i++) {
+        const Floor *floor = &floors->floors.items[i];
+        if (i != GROUND_FLOOR || !is_plain(floor)) hash += hash_mix(floor->surface.name->hash, floor->surface.hash);
     }
+    for (int32_t i = 0; i < floors->links.count; i++) hash += floors->links.items[i].declared;
     return hash;
 }
 

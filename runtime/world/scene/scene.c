@@ -144,7 +144,7 @@ static ThrongStatus read_thing(SceneApply *apply, ThrongThing type, int32_t inde
     thing->from_scene = true;
     bool known = thing->name ? declared_hash(editor->declarations, thing->name, type) == thing->hash
                              : table_find(&apply->mentioned, thing->hash) != NULL;
-    if (thing->spawner && spawner_has_moved(apply, thing)) known = false;
+    if (thing->name && thing->spawner && spawner_has_moved(apply, thing)) known = false;
     bool listed = true;
     if (!thing->name && !known) {
         listed = table_add(&apply->mentioned, editor->reader->memory, thing->hash, apply);
