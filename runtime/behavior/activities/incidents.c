@@ -37,7 +37,7 @@ void reaction_set_stage(Crowd *crowd, Activity *activity, ReactionStage stage)
     report_change(crowd, activity, before);
 }
 
-void reaction_set_scared(Crowd *crowd, Activity *activity, bool scared)
+static void reaction_set_scared(Crowd *crowd, Activity *activity, bool scared)
 {
     const ThrongMood before = reaction_mood(&activity->reaction);
     activity->reaction.scared = scared;

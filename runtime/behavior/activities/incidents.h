@@ -28,7 +28,6 @@ ThrongMood reaction_mood(const Reaction *reaction);
 
 /* These two report a change of mood. */
 void reaction_set_stage(Crowd *crowd, Activity *activity, ReactionStage stage);
-void reaction_set_scared(Crowd *crowd, Activity *activity, bool scared);
 
 /* Forgets its exits, and the order that it would go back to. */
 void reaction_drop_order(Activities *activities, Activity *activity);

@@ -25,14 +25,17 @@ static const Traits *radius_source(const SpawnBatch *batch)
     return batch->own && batch->own->given & 1U << THRONG_TRAIT_RADIUS ? batch->own : &batch->profile->traits;
 }
 
-float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch)
+/* The radius that the next agent will have. Needs population_reserve, as does spawn_one. */
+static float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch)
 {
     return crowd_draw_trait(crowd, radius_source(batch), crowd_next_id(crowd), THRONG_TRAIT_RADIUS);
 }
 
-float spawn_widest_radius(const SpawnBatch *batch) { return traits_widest_radius(radius_source(batch)); }
+/* The largest that any of the batch can have. */
+static float spawn_widest_radius(const SpawnBatch *batch) { return traits_widest_radius(radius_source(batch)); }
 
-int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at)
+/* Returns the slot. An agent whose order finds no memory stands. */
+static int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at)
 {
     Crowd *crowd = population->crowd;
     const float drawn = PI * (2 * hash_unit(hash_mix(crowd_next_id(crowd), crowd->seed)) - 1);

@@ -14,12 +14,6 @@ typedef struct SpawnBatch {
     Name *spawner;
 } SpawnBatch;
 
-/* The radius that the next agent will have. Needs population_reserve, as does spawn_one. */
-float spawn_next_radius(const Crowd *crowd, const SpawnBatch *batch);
-/* The largest that any of the batch can have. */
-float spawn_widest_radius(const SpawnBatch *batch);
-/* Returns the slot. An agent whose order finds no memory stands. */
-int32_t spawn_one(Population *population, const SpawnBatch *batch, Vec2 at);
 /* Spreads that many over the place, or adds none. Needs population_reserve. `out_ids` may be NULL. */
 ThrongStatus spawn_many(Population *population, const SpawnBatch *batch, const Place *at, int32_t count, Error *error,
                         ThrongAgentId *out_ids);

@@ -61,7 +61,8 @@ static void follow_turn_rate(Crowd *crowd, int32_t slot)
     if (!agent->has_turn_rate) tier_follow_request(crowd, slot);
 }
 
-void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own, bool other_areas)
+/* As agent_draw_numbers, for an agent that is in a store, whose entry and order are then updated too. */
+static void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own, bool other_areas)
 {
     Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];

@@ -6,8 +6,6 @@
 
 /* Takes the numbers of `own` as overrides, if it is not NULL, and draws the rest from the agent's profile. */
 void agent_draw_numbers(Activities *activities, int32_t slot, const Traits *own);
-/* The same for an agent that is in a store, whose entry and order are then updated too. */
-void agent_follow_traits(Activities *activities, int32_t slot, const Traits *own, bool other_areas);
 /* For when kinds have been defined anew. */
 void agents_follow_kinds(Activities *activities);
 

@@ -1,5 +1,7 @@
 #include "crowd/floors/floor_layout.h"
 
+#include "level/shapes/geometry.h"
+
 /* In metres. */
 static const float WALL_MARGIN = 3.5F; /* round a floor's ground: more than a point in a wall is moved by */
 static const float FLOOR_MARGIN = 4;   /* and round that, so that nobody senses those of the next slot */

@@ -1,6 +1,7 @@
 #include "crowd/floors/floor_walls.h"
 
 #include "crowd/floors/floor_layout.h"
+#include "level/shapes/clipping.h"
 #include "level/shapes/shapes.h"
 
 static const float OVERLAP =

@@ -1,5 +1,7 @@
 #include "crowd/floors/floors.h"
 
+#include "level/shapes/region_pieces.h"
+
 static const float SEAM_SLACK = 0.01F; /* m: someone who stands on a seam has not passed it */
 
 static void surface_release(Surface *surface)
@@ -7,7 +9,7 @@ static void surface_release(Surface *surface)
     for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) region_release(surface->walls[wall]);
 }
 
-void floor_release(Floor *floor, Memory *memory)
+static void floor_release(Floor *floor, Memory *memory)
 {
     surface_release(&floor->surface);
     region_release(floor->ground);
@@ -63,7 +65,8 @@ static float grid_height(const HeightGrid *grid, const Units *units, Vec2 real)
     return heights[0] + (y - (float)rows[0]) * (heights[1] - heights[0]);
 }
 
-float flight_share(const Link *link, Vec2 real)
+/* From 0 at a flight's first edge to 1 at its second. */
+static float flight_share(const Link *link, Vec2 real)
 {
     const float from = max_float(vec_dot(vec_sub(real, link->edges[0][0]), link->inward[0]), 0);
     const float to = max_float(vec_dot(vec_sub(real, link->edges[1][0]), link->inward[1]), 0);

@@ -6,7 +6,8 @@
 #define THRONG_FLOORS_FLOORS_H
 
 #include "crowd/defs/names.h"
-#include "level/shapes/clipping.h"
+#include "level/shapes/quadrilateral.h"
+#include "level/shapes/region.h"
 #include "level/walls/crossing.h"
 
 enum { NO_SURFACE = -1, GROUND_FLOOR = 0, MOST_RIDERS = 200 /* of a lift */ };
@@ -144,7 +145,6 @@ typedef struct Floors {
 
 /* NULL is fine. */
 void floors_destroy(Floors *floors);
-void floor_release(Floor *floor, Memory *memory);
 void link_release(Link *link, Memory *memory);
 
 static inline int32_t floors_surface_count(const Floors *floors) { return floors->floors.count + floors->links.count; }
@@ -214,8 +214,6 @@ static inline Quad flight_footprint(const Link *link)
 
 /* A unit vector, from its first edge to its second. */
 Vec2 flight_axis(const Link *link);
-/* From 0 at a flight's first edge to 1 at its second. */
-float flight_share(const Link *link, Vec2 real);
 /* In metres: seen from above, and along the slope. */
 float flight_run(const Link *link);
 float flight_length(const Link *link);

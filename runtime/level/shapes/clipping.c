@@ -2,82 +2,11 @@
 
 #include <stdlib.h>
 
-#include "level/shapes/shapes.h"
+#include "level/shapes/quadrilateral.h"
 
 static const double HAIR = 1e-4;       /* m: edges that are nearer to each other are one */
-static const float THINNEST = 1e-3F;   /* m */
 static const float DISC_ERROR = 0.01F; /* m by which a disc's polygon may fall short */
 enum { FEWEST_DISC_CORNERS = 16, MOST_DISC_CORNERS = 256 };
-
-/* ---- Lists of shapes ---- */
-
-static void add_coordinates(ShapeList *list, double x, double y)
-{
-    list->failed |= !ARRAY_PUSH(list->memory, list->coordinates, x + (double)list->shift.x * list->units->meter) ||
-                    !ARRAY_PUSH(list->memory, list->coordinates, y + (double)list->shift.y * list->units->meter);
-}
-
-static void add_corners(ShapeList *list, ThrongShapeType type, const Vec2 *corners, int32_t count)
-{
-    enum { MOST_CHECKED = 4 };
-    const int32_t first = list->coordinates.count;
-    for (int32_t i = 0; i < count; i++)
-        add_coordinates(list, units_x_out(list->units, corners[i].x), units_y_out(list->units, corners[i].y));
-    if (list->failed) return;
-    const ThrongShape shape = {type, count, .points = list->coordinates.items + first};
-    /* Far from the origin, rounding can take a sliver's area. */
-    PieceList trial = {(Piece[1]){{0}}, (Vec2[MOST_CHECKED]){{0}}, 0, 0};
-    Error unused;
-    if (count <= MOST_CHECKED && shape_add_pieces(&shape, list->units, &unused, &trial) != THRONG_OK)
-        list->coordinates.count = first;
-    else list->failed |= !ARRAY_PUSH(list->memory, list->shapes, shape);
-}
-
-void shape_list_add_line(ShapeList *list, Vec2 from, Vec2 to)
-{
-    if (vec_distance(from, to) > THINNEST) add_corners(list, THRONG_SHAPE_LINE, (Vec2[]){from, to}, 2);
-}
-
-void shape_list_add_shape(ShapeList *list, const ThrongShape *shape)
-{
-    ThrongShape moved = *shape;
-    moved.x += (double)list->shift.x * list->units->meter;
-    moved.y += (double)list->shift.y * list->units->meter;
-    for (size_t i = 0; shape_has_points(shape) && i < (size_t)shape->point_count; i++)
-        add_coordinates(list, shape->points[2 * i], shape->points[2 * i + 1]);
-    list->failed |= !ARRAY_PUSH(list->memory, list->shapes, moved);
-}
-
-void shape_list_add_piece(ShapeList *list, const Piece *piece)
-{
-    const Units *units = list->units;
-    if (piece->corner_count > 1)
-        add_corners(list, piece->corner_count == 2 ? THRONG_SHAPE_LINE : THRONG_SHAPE_POLYGON, piece->corners,
-                    piece->corner_count);
-    else if (piece->radius > 0)
-        shape_list_add_shape(list, &(ThrongShape){THRONG_SHAPE_CIRCLE, .x = units_x_out(units, piece->corners->x),
-                                                  .y = units_y_out(units, piece->corners->y),
-                                                  .radius = units_length_out(units, piece->radius)});
-}
-
-ThrongStatus shape_list_finish(ShapeList *list, Error *error, Region **out_region)
-{
-    *out_region = NULL;
-    ThrongStatus status = list->failed ? FAIL_MEMORY(error) : THRONG_OK;
-    for (int32_t i = 0, used = 0; status == THRONG_OK && i < list->shapes.count; i++) {
-        ThrongShape *shape = &list->shapes.items[i];
-        if (!shape_has_points(shape)) continue;
-        shape->points = list->coordinates.items + used;
-        used += 2 * shape->point_count;
-    }
-    if (status == THRONG_OK && list->shapes.count > 0)
-        status = region_create(list->memory, list->units, list->shapes.items, list->shapes.count, error, out_region);
-    ARRAY_FREE(list->memory, list->shapes);
-    ARRAY_FREE(list->memory, list->coordinates);
-    return status;
-}
-
-/* ---- The sweep ---- */
 
 void clipper_add_polygon(Clipper *clipper, int32_t layer, const Vec2 *corners, int32_t count)
 {
@@ -150,8 +79,8 @@ static void close_trapezoid(const Slab *slab, ClipEdge *left)
         corners[i] = vec((float)x_at(left, ys[i]), (float)ys[i]);
         corners[3 - i] = vec(max_float((float)x_at(right, ys[i]), corners[i].x), (float)ys[i]);
     }
-    if (max_float(corners[3].x - corners[0].x, corners[2].x - corners[1].x) > THINNEST && ys[1] - ys[0] > HAIR)
-        add_corners(slab->clipper->out, THRONG_SHAPE_POLYGON, corners, 4);
+    if (max_float(corners[3].x - corners[0].x, corners[2].x - corners[1].x) > THINNEST_SHAPE && ys[1] - ys[0] > HAIR)
+        shape_list_add_polygon(slab->clipper->out, corners, 4);
 }
 
 /* The order changes little from slab to slab. The slab then ends where two neighbours first cross. */
@@ -237,58 +166,4 @@ void clipper_run(Clipper *clipper, ClipRule *rule)
     }
     memory_free(clipper->out->memory, slab.active);
     ARRAY_FREE(clipper->out->memory, clipper->edges);
-}
-
-/* ---- Quadrilaterals ---- */
-
-Quad quad_make(Vec2 a, Vec2 b, Vec2 c, Vec2 d)
-{
-    return vec_cross(vec_sub(c, a), vec_sub(d, b)) > 0 ? (Quad){{a, b, c, d}} : (Quad){{a, d, c, b}};
-}
-
-Quad quad_shifted(Quad quad, Vec2 shift)
-{
-    for (int32_t i = 0; i < 4; i++) quad.corners[i] = vec_add(quad.corners[i], shift);
-    return quad;
-}
-
-Box quad_bounds(const Quad *quad)
-{
-    Box box = box_around(quad->corners[0], 0);
-    for (int32_t i = 1; i < 4; i++) box = box_union(box, box_around(quad->corners[i], 0));
-    return box;
-}
-
-static float side_depth(const Quad *quad, int32_t side, Vec2 point)
-{
-    const Vec2 from = quad->corners[side];
-    return vec_cross(vec_unit(vec_sub(quad->corners[(side + 1) % 4], from)), vec_sub(point, from));
-}
-
-bool quad_is_convex(const Quad *quad)
-{
-    for (int32_t side = 0; side < 4; side++)
-        if (side_depth(quad, side, quad->corners[(side + 2) % 4]) < THINNEST) return false;
-    return true;
-}
-
-float quad_depth(const Quad *quad, Vec2 point)
-{
-    float depth = INFINITY;
-    for (int32_t side = 0; side < 4; side++) depth = min_float(depth, side_depth(quad, side, point));
-    return depth;
-}
-
-bool quad_clip_line(const Quad *quad, Vec2 from, Vec2 to, float inset, float out_shares[2])
-{
-    out_shares[0] = 0;
-    out_shares[1] = 1;
-    for (int32_t side = 0; side < 4; side++) {
-        const float first = side_depth(quad, side, from) - inset;
-        const float second = side_depth(quad, side, to) - inset;
-        if (first <= 0 && second <= 0) return false;
-        if (first < 0) out_shares[0] = max_float(out_shares[0], first / (first - second));
-        if (second < 0) out_shares[1] = min_float(out_shares[1], first / (first - second));
-    }
-    return out_shares[0] < out_shares[1];
 }

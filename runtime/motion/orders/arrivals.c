@@ -2,6 +2,7 @@
 
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
+#include "motion/orders/spot_claims.h"
 
 /* Begins to stand, and keeps its claim. */
 static void hold_spot(Crowd *crowd, int32_t slot, OrderPhase phase, bool has_spot)

@@ -6,6 +6,7 @@
 #include "motion/orders/gate_waits.h"
 #include "motion/orders/hold_ups.h"
 #include "motion/orders/partial_orders.h"
+#include "motion/orders/spot_claims.h"
 
 static OrderOutcome give_up(Orders *orders, int32_t slot)
 {

@@ -4,6 +4,7 @@
 #include "crowd/tiers/tier_moves.h"
 #include "motion/following/arriving.h"
 #include "motion/following/path_walking.h"
+#include "motion/orders/spot_claims.h"
 
 static const float SLIGHT_GROWTH = 0.03F; /* m of radius */
 static const float WALL_REACH = 2;        /* m beyond the radius, from which routes look for the ground near a point */

@@ -2,7 +2,7 @@
 
 #include "crowd/defs/defs_save.h"
 #include "motion/orders/gate_waits.h"
-#include "motion/orders/spot_dealing.h"
+#include "motion/orders/spot_claims.h"
 #include "nav/fields/fields_save.h"
 
 static const Saved FOLLOWER[] = {

@@ -36,13 +36,4 @@ void spot_dealer_free(SpotDealer *dealer, Memory *memory);
 /* At the end of a tick: deals for each target whose claims have changed, and whose turn it is. */
 void spots_deal(SpotDealer *dealer, Crowd *crowd, const Targets *targets, const Fields *fields);
 
-/* Asks for a spot at the next deal, or to have the one that it has reviewed. Without memory it does nothing. */
-void spot_ask(Crowd *crowd, int32_t slot);
-void spot_release(Crowd *crowd, int32_t slot);
-/* Lists a claim that has been loaded. False when memory runs out. */
-bool spot_restore_claim(Crowd *crowd, int32_t slot);
-
-/* Swaps spots with whoever stands in its way. */
-void spot_swap(Crowd *crowd, int32_t slot);
-
 #endif

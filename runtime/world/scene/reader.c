@@ -105,7 +105,7 @@ static const Floors *floors_to_put_on(const Reader *reader)
     return reader->restoring || reader->keeps_real ? NULL : reader_floors(reader);
 }
 
-ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
+static ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point)
 {
     const Floors *floors = floors_to_put_on(reader);
     TRY(read_real_point(reader, key, x, y, out_point));

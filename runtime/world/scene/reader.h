@@ -50,9 +50,8 @@ ThrongStatus read_surface(const Reader *reader, const char *text, int32_t *out_s
 /* NULL for none. */
 Link *find_link(const Reader *reader, const char *text);
 
-/* They may lie off the map. The first is not put on any floor. */
+/* It may lie off the map, and is not put on any floor. */
 ThrongStatus read_real_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
-ThrongStatus read_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
 ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point);
 ThrongStatus check_count(const Reader *reader, const char *key, int32_t count, const void *items);
 ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high);

@@ -1,5 +1,6 @@
 /* Boolean operations on polygons, against testing each point in each layer. */
 #include "level/shapes/clipping.h"
+#include "level/shapes/quadrilateral.h"
 #include "support/level_fixture.h"
 
 enum { SHAPES = 9, LAYERS = 3 };
