@@ -74,7 +74,7 @@ static ThrongStatus make_walls(Floors *floors, int32_t number, Error *error)
 {
     Surface *surface = floors_surface(floors, number);
     const Link *link = surface_link(floors, number);
-    const Floor *floor = link ? NULL : &floors->floors.items[number];
+    const Floor *floor = number < floors->floors.count ? &floors->floors.items[number] : NULL;
     ShapeList list = shape_list(floors, surface->slot.shift);
     Clipper clipper = {&list, .even_odd = floor && floor->even_odd ? 1U << LAYER_GROUND : 0};
     const Box room = surface_room(floors, number);
