@@ -38,11 +38,13 @@ static bool is_not_standing_on_point(void *context, int32_t slot, Vec2 position)
     const TouchQuery *query = context;
     const Agent *other = &query->crowd->agents[slot];
     const float both = query->walker->radius + agent_radius(other);
-    const bool will_leave = query->walker->agent->order.target->users == 1 && query->walker->stall < STALL_GIVES_UP &&
-                            (order_is_dealt(&other->order) || other->order.phase == PHASE_FAILED);
-    return order_is_walking(&other->order) || will_leave ||
+    const bool will_leave =
+        query->walker->agent->order.target->users == 1 && query->walker->stall < STALL_GIVES_UP &&
+        (order_is_dealt(&other->order) || other->order.phase == PHASE_FAILED || other->order.at_gate);
+    const Vec2 spot = other->order.at_gate ? position : other->order.spot;
+    return order_presses_on(&other->order) || will_leave ||
            vec_distance(position, query->walker->position) > both + TOUCHING ||
-           vec_distance(other->order.spot, query->point) > both - ON_THE_SPOT;
+           vec_distance(spot, query->point) > both - ON_THE_SPOT;
 }
 
 static bool is_stuck_at_taken_point(const Crowd *crowd, const Walker *walker, Vec2 point)

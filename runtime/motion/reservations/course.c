@@ -9,6 +9,7 @@
 static const float PASSING_PLACE = 1.0F, PASSING_RADII = 4; /* m and radii of open ground, for two to pass on */
 static const float JAM_SLACK = 1.2F;                        /* times a jam's width, that is narrow beside it */
 static const float NO_HEADWAY = 0.1F;                       /* of a step */
+static const float HELD_BACK = 0.5F;                        /* of a step, along its heading */
 static const float TURNED_BACK = -0.7F;                     /* a cosine */
 
 enum { MOST_ADVANCE = 8, MOST_HALVINGS = 3 };
@@ -64,6 +65,15 @@ static Vec2 heading_of(const Reservations *reservations, const FollowingPass *pa
     return vec_unit(decision.preferred);
 }
 
+/* The agent will wait there, where the scout would slide along it. */
+static bool is_held_at_gate(const Level *level, const Scout *scout, Vec2 from, float length)
+{
+    const Walker *walker = &scout->walker;
+    return level_has_gates(level) && vec_dot(vec_sub(walker->position, from), scout->heading) < HELD_BACK * length &&
+           level_gate_on_line(level, &walker->agent->profile->mask, from, vec_along(from, scout->heading, length),
+                              walker->radius) != NO_GATE;
+}
+
 /* Returns false where it stops. It would step to and fro over a point that it is sent to, so it halves such steps. */
 static bool scout_step(const Reservations *reservations, const FollowingPass *pass, Scout *scout)
 {
@@ -74,7 +84,9 @@ static bool scout_step(const Reservations *reservations, const FollowingPass *pa
         float clearance;
         walker->position = level_move(reservations->crowd->level, from, vec_along(from, scout->heading, length),
                                       walker->radius, &clearance);
-        if (vec_distance(walker->position, from) < NO_HEADWAY * length) return false;
+        if (vec_distance(walker->position, from) < NO_HEADWAY * length ||
+            is_held_at_gate(reservations->crowd->level, scout, from, length))
+            return false;
         walker->velocity = vec_scale(scout->heading, walker->speed);
         const Vec2 heading = heading_of(reservations, pass, scout);
         if (vec_is_zero(heading)) return false;
