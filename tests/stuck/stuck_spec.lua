@@ -15,6 +15,7 @@ local WITH_VARIANTS = {
   { "carts", 116, "a cart sets off along a wall that it touches" },
   { "passable", 12, "those who wait at a door fill a corridor, and more come" },
   { "passable", 17, "that door is round a corner" },
+  { "passable", 85, "two are wedged at a bend, and the one behind is in its corner" },
   { "passable", 127, "somebody is bound for a point among those who wait" },
   { "partial", 1, "those who are cut off go as near as they can" },
 }

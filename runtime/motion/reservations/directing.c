@@ -9,6 +9,7 @@
 
 static const float HEADWAY = 0.15F;                             /* of its speed: anything slower is a stall */
 static const float WEDGED = 0.15F;                              /* m between two bodies */
+static const float CORNERED = 0.1F;                             /* of a step back */
 static const float BACKING = 0.45F;                             /* m/s */
 static const float LAST_METRE = 3.0F;                           /* m/s for each metre that is left of a course */
 static const float STOPPING = 0.35F;                            /* s of walking, in which it can stop */
@@ -62,6 +63,15 @@ typedef struct WedgeQuery {
     float radius;
 } WedgeQuery;
 
+/* Whether walls keep it from backing off that way, even by sliding along them. */
+static bool is_cornered(const Level *level, Vec2 at, Vec2 away, float radius)
+{
+    float clearance;
+    const Vec2 end = level_move(level, at, vec_along(at, away, WEDGED), radius, &clearance);
+    return vec_distance(at, end) < CORNERED * WEDGED;
+}
+
+/* The one behind does, unless only the other can. */
 static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
 {
     WedgeQuery *query = context;
@@ -73,8 +83,11 @@ static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
         vec_length(offset) > query->radius + agent_radius(agent) + WEDGED)
         return true;
     const float lead = vec_dot(offset, vec_add(query->heading, vec_unit(offset_ahead(crowd, other))));
-    if (lead > 0 || (lead == 0 && slot < ticket_slot(query->ticket)))
-        query->away = vec_sub(query->away, vec_unit(offset));
+    const bool is_behind = lead > 0 || (lead == 0 && slot < ticket_slot(query->ticket));
+    const Vec2 toward = vec_unit(offset);
+    const bool cornered = is_cornered(crowd->level, query->at, vec_scale(toward, -1), query->radius);
+    const bool other_cornered = is_cornered(crowd->level, position, toward, agent_radius(agent));
+    if (cornered == other_cornered ? is_behind : other_cornered) query->away = vec_sub(query->away, toward);
     return true;
 }
 
