@@ -108,6 +108,8 @@ local function new(fields)
     if value == false then return end
     scripts.check(value, path)
     def.scripted, world._givers[value] = true, not world._plan and roots.running(world) or nil
+    -- So that a restore finds it, even after another restore has taken the thing away.
+    if not (world._plan or world._givers[value]) then roots.give(world, value) end
     runner:listen(world)
   end)
   return runner

@@ -288,6 +288,19 @@ describe("a behaviour that the host gives in place", function()
     end
     assert.is_true(count <= 5, count .. " are kept")
   end)
+
+  it("is found for a goal, though another restore has taken the goal away", function()
+    local world, loaded = square(), square()
+    local without = loaded:save()
+    for _, each in ipairs { world, loaded } do
+      each:goal("till", { shape = throng.rect(7, 4, 2, 2), spots = { { 8, 5 } }, script = pay })
+    end
+    assert(loaded:restore(without))
+    assert(loaded:restore(world:save()))
+    loaded:spawn { at = { 5, 5 }, behavior = function(agent) agent:use "till" end }
+    loaded:step(10 * 30)
+    assert.equal(1, loaded.data.gold)
+  end)
 end)
 
 describe("a save from inside a script", function()
