@@ -71,7 +71,7 @@ static bool is_cornered(const Level *level, Vec2 at, Vec2 away, float radius)
     return vec_distance(at, end) < CORNERED * WEDGED;
 }
 
-/* The one behind does, unless only the other can. */
+/* The one behind does, unless that has not helped and only the other can. */
 static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
 {
     WedgeQuery *query = context;
@@ -85,8 +85,9 @@ static bool add_way_to_back_off(void *context, int32_t slot, Vec2 position)
     const float lead = vec_dot(offset, vec_add(query->heading, vec_unit(offset_ahead(crowd, other))));
     const bool is_behind = lead > 0 || (lead == 0 && slot < ticket_slot(query->ticket));
     const Vec2 toward = vec_unit(offset);
-    const bool cornered = is_cornered(crowd->level, query->at, vec_scale(toward, -1), query->radius);
-    const bool other_cornered = is_cornered(crowd->level, position, toward, agent_radius(agent));
+    const bool lasts = min_int(query->ticket->stalled_steps, other->stalled_steps) >= STALL_BLOCKED;
+    const bool cornered = lasts && is_cornered(crowd->level, query->at, vec_scale(toward, -1), query->radius);
+    const bool other_cornered = lasts && is_cornered(crowd->level, position, toward, agent_radius(agent));
     if (cornered == other_cornered ? is_behind : other_cornered) query->away = vec_sub(query->away, toward);
     return true;
 }
