@@ -64,6 +64,7 @@ ThrongStatus throng_world_set(ThrongWorld *world, const ThrongFilterDef *filter,
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
     TRY(filter_collect(&world->reader, filter, &world->slots));
+    TRY(world_sort_slots(world, world->slots.count));
     TRY(change_agents(world, change, world->slots.items, world->slots.count));
     if (out_count) *out_count = world->slots.count;
     return THRONG_OK;

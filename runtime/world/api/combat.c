@@ -86,6 +86,7 @@ ThrongStatus throng_world_blast(ThrongWorld *world, const ThrongBlastDef *blast,
     TRY(filter_read(&world->reader, def.filter, &filter));
     const int32_t listed = filter_list_around(&filter, shock.center, shock.radius, world->slots.items);
     filter_release(&filter);
+    TRY(world_sort_slots(world, listed));
     const int32_t count = impulses_blast(&world->crowd, &shock, world->slots.items, listed);
     if (out_count) *out_count = count;
     return THRONG_OK;

@@ -1,5 +1,6 @@
 #include "world/step/world.h"
 
+#include "base/core/sort.h"
 #include "crowd/defs/model.h"
 #include "world/scene/read_thing.h"
 
@@ -193,10 +194,22 @@ void world_destroy(ThrongWorld *world)
     ARRAY_FREE(&world->memory, world->editor.renames);
     ARRAY_FREE(&world->memory, world->taken_events);
     ARRAY_FREE(&world->memory, world->found);
+    ARRAY_FREE(&world->memory, world->slot_keys);
     instance_buffers_free(&world->instances, &world->memory);
     ARRAY_FREE(&world->memory, world->slots);
     ARRAY_FREE(&world->memory, world->way);
     ARRAY_FREE(&world->memory, world->snapshot);
     Memory memory = world->memory;
     memory_free(&memory, world);
+}
+
+ThrongStatus world_sort_slots(ThrongWorld *world, int32_t count)
+{
+    if (!ARRAY_RESERVE(&world->memory, world->slot_keys, world->crowd.population + 1))
+        return FAIL_MEMORY(&world->error);
+    uint64_t *keys = world->slot_keys.items;
+    for (int32_t i = 0; i < count; i++) keys[i] = (uint64_t)world->slots.items[i];
+    sort_keys(keys, count);
+    for (int32_t i = 0; i < count; i++) world->slots.items[i] = (int32_t)keys[i];
+    return THRONG_OK;
 }

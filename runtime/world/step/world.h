@@ -61,6 +61,7 @@ struct ThrongWorld {
     EventList taken_events;
     int32_t unhandled_events; /* at the end of those */
     ARRAY(ThrongAgentId) found;
+    ARRAY(uint64_t) slot_keys; /* scratch */
     InstanceBuffers instances;
     SlotList slots;
     ARRAY(double) way;
@@ -101,5 +102,8 @@ static inline void world_note_shortage(ThrongWorld *world)
     world->clock.lacked_memory |= world->memory.refused && !world->error.blames_memory;
     world->memory.refused = world->error.blames_memory = false;
 }
+
+/* The first `count` of `slots`, before they are changed: the order of a search depends on what was asked before it. */
+ThrongStatus world_sort_slots(ThrongWorld *world, int32_t count);
 
 #endif

@@ -189,6 +189,21 @@ describe("a blast", function()
     end)
   end
 
+  it("does the same whatever has been asked before", function()
+    local hashes = {}
+    for asks = 0, 1 do
+      local world = field()
+      world:spawn { count = 60, at = rect(5, 5, 30, 30), flying = { 2, 6 }, goal = { 55, 20 } }
+      world:step(9)
+      world:obstacle("crate", rect(22, 22, 2, 2))
+      if asks == 1 then world:overlays("density", { x = 10, y = 10, w = 9, h = 3 }) end
+      world:blast({ 20, 20 }, { radius = 12, speed = 8 })
+      world:step(9)
+      hashes[asks] = world:hash()
+    end
+    assert.equal(hashes[0], hashes[1])
+  end)
+
   it("spares the agent that it comes from, and throws one who stands on its point", function()
     local world = field()
     local hero = world:spawn { at = { 20, 20 } }
