@@ -81,7 +81,6 @@ add({}, {
   "world:spawner_info($spawner)",
   "world:survey({ $small, $small })",
   "world:names($sort)",
-  "world:event_names()",
   "world:tick()",
   "world:time()",
   "world:hash()",
@@ -165,6 +164,7 @@ add({ host = true }, {
 add({ host = true, aside = true }, {
   "2 world:save()",
   "world:on($unseen_event, function() end[, $kind])",
+  "world:event_names()",
   "world:stats()",
   "world:faults()",
   "world:scene()",
