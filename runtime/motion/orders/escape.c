@@ -12,7 +12,7 @@ static const float WIDEST_BERTH = 4;    /* up to so many m */
 static const float NARROW_DOOR = 3;     /* m: nobody dares to pass the danger in one */
 static const float PAST_DANGER = 1;     /* m that the way beside it must go on */
 static const float AT_DANGER = 0.7F;    /* a cosine: a way that is so near the line to it leads at it */
-static const float WORTH_PASSING = 2;   /* times as far from it as the wall behind, that such a way must lead */
+static const float WORTH_PASSING = 2;   /* times as far from it as a run straight away, that such a way must lead */
 
 enum { RING_DISCS = 64, TRIES_PER_DISC = 4, BERTHS = 3, RING_FLOORS = 4 };
 
@@ -108,11 +108,13 @@ bool escape_is_worth_it(const Orders *orders, int32_t slot, Vec2 danger, float f
     const Vec2 at = crowd_position(crowd, slot);
     const Vec2 toward = vec_unit(vec_sub(danger, at));
     Vec2 way;
-    if (!way_out(orders, slot, &way) || vec_dot(way, toward) < AT_DANGER || !level_in_sight(crowd->level, at, danger))
+    if (!way_out(orders, slot, &way) || vec_dot(way, toward) <= 0 || !level_in_sight(crowd->level, at, danger))
         return true;
-    const float behind =
-        far * level_sweep(crowd->level, at, vec_along(at, toward, -far), agent_radius(&crowd->agents[slot]));
-    return far >= WORTH_PASSING * (vec_distance(at, danger) + behind);
+    if (vec_dot(way, toward) < AT_DANGER && fabsf(vec_cross(way, vec_sub(danger, at))) > WIDEST_BERTH) return true;
+    float clearance;
+    const Vec2 refuge =
+        level_move(crowd->level, at, vec_along(at, toward, -far), agent_radius(&crowd->agents[slot]), &clearance);
+    return far >= WORTH_PASSING * vec_distance(refuge, danger);
 }
 
 bool escape_skirt(const Orders *orders, int32_t slot, Vec2 danger, float far)

@@ -8,7 +8,7 @@
  * share a field. NULL if there is no such ground, or memory runs out. */
 Region *escape_ring(const Crowd *crowd, Vec2 danger, float far, float radius);
 
-/* False if the way leads at the danger, and ends little farther from it than the wall behind the agent is. */
+/* False if the way leads at the danger or close by it, and ends little farther from it than the wall behind. */
 bool escape_is_worth_it(const Orders *orders, int32_t slot, Vec2 danger, float far);
 
 /* Has a walker whose field leads close by the danger pass it at a distance. False if there is no room for that. */

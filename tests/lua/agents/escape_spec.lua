@@ -65,9 +65,9 @@ describe("the scared", function()
   for _, duration in ipairs { 0.5, 60 } do
     it(("do not pass the danger for a wall that is little farther off, in a scare of %g s"):format(duration), function()
       local world = support.world { size = { 20, 10 } }
-      local agent = world:spawn { at = { 3, 3 } }
+      local agent, nearby = world:spawn { at = { 3, 3 } }, world:spawn { at = { 6.6, 4.8 } }
       world:scare({ 8, 3 }, { duration = duration })
-      assert.is_false(support.run_until(world, 4, function() return agent:position() > 4 end))
+      assert.is_false(support.run_until(world, 4, function() return agent:position() > 4 or nearby:position() > 8 end))
       assert.is_true(support.distance(agent, 8, 3) > 6)
     end)
   end
