@@ -92,7 +92,7 @@ case(
   "walking in circles",
   "seekers mill round a point",
   40,
-  yard({ steering = { seek = MIDDLE } }, { count = 2 }),
+  yard({ avoidance = "social_force", steering = { seek = MIDDLE } }, { count = 2 }),
   { arrive = MIDDLE }
 )
 case(
