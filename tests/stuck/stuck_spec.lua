@@ -52,4 +52,10 @@ describe("in a random building", function()
       assert.is_nil(fault)
     end)
   end
+
+  it("nobody is held where their way touches the corner of a one-way area", function()
+    for _, seed in ipairs { 43, 78, 120 } do
+      assert.is_nil((building_trial.play(seed)))
+    end
+  end)
 end)
