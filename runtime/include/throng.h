@@ -112,10 +112,17 @@ typedef struct ThrongPlace {
     int32_t shape_count;
     const ThrongShape *shapes;
     const char *name;
+#ifdef __GNUC__ /* a union without a name is C11, which compilers take in C99 too */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#endif
     union {
         ThrongAgentId agent;
         double z;
     };
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
     double x, y;
 } ThrongPlace;
 

@@ -204,12 +204,18 @@ local function is_same(kept, found)
   return next_found() == nil
 end
 
+--- A heading of -π is that of π.
+local function with_one_west(at) return (at:gsub("^([^,]+,[^,]+,)%-3%.142,", "%13.142,")) end
+
 --- Lists what is not as it was kept. A later release may know more facts of a subject, but no more subjects.
 function census.differences(kept, found)
   local differences = {}
   for _, subject in ipairs(sorted_keys(kept)) do
     for _, key in ipairs(sorted_keys(kept[subject])) do
       local expected, value = kept[subject][key], found[subject] and found[subject][key]
+      if key == "at" and value then
+        expected, value = with_one_west(expected), with_one_west(value)
+      end
       if not is_same(expected, value) then
         differences[#differences + 1] = ("%s: %s was %s, and is %s"):format(subject, key, expected, value or "gone")
       end

@@ -62,7 +62,8 @@ local CUES = {
     data.guard:resume()
   end,
   [420] = function(world, data)
-    data.second = world:queue("baker")[2]
+    local waiting, _, approaching = world:queue "baker"
+    data.second = waiting[2] or waiting[1] or approaching[1]
     data.second:go { 20, 4 }
   end,
   [480] = function(world, data)

@@ -69,7 +69,7 @@ return {
     booth = rect(37, 7, 2, 2),
   },
   kinds = {
-    passenger = throng.people.pedestrian,
+    passenger = throng.people.pedestrian { acceleration = 224 }, -- as in the kept snapshots of this scene
     commuter = throng.people.commuter { routine = { leave = "street" } },
     robot = { avoidance = "orca", priority = { 0.2, 0.8 } },
     rioter = { avoidance = "social_force" },
