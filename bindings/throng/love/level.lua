@@ -104,9 +104,9 @@ end
 ---@param floor throng.ListedFloor
 ---@return table
 local function picture_of(world, floor)
-  local picture = {}
+  local picture, x, y = {}, screen.anchor(world)
   local function add(shape, color)
-    local item = { shape = shifted(shape, screen.anchor(world)), color = color }
+    local item = { shape = shifted(shape, x, y), color = color }
     if shape.type == "polygon" then
       -- LÖVE fills only convex outlines, and cannot cut up one that touches itself. That one is left hollow.
       local cut, triangles = pcall(require("love.math").triangulate, item.shape.points)

@@ -71,6 +71,7 @@ bool flyers_reserve(Flyers *flyers, Memory *memory, int32_t needed)
     char *rest = memory_take(memory, 1, sizeof(Skyline) + padded * each);
     if (!rest) return false;
     grown.skyline = carve(&rest, sizeof(Skyline));
+    if (flyers->skyline) *grown.skyline = *flyers->skyline; /* or the run would depend on when they grow */
     grown.items = carve(&rest, padded * sizeof(Flyer));
     grown.sorting = carve(&rest, 2 * padded * sizeof(uint64_t));
     grown.poses = carve(&rest, padded * sizeof(FlightPose));
