@@ -130,7 +130,7 @@ typedef struct ThrongPlace {
 typedef struct ThrongFloorRef {
     const char *name;
     double z;
-    bool by_z;
+    bool by_z; /* without it, z is not read */
 } ThrongFloorRef;
 
 /* ---- Traits: what a kind says of its agents, and what one agent may override ---- */
@@ -604,7 +604,8 @@ typedef struct ThrongWorldDef {
 
 THRONG_API void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
 
-/* `def` may be NULL. The world takes other calls once a scene has been applied. */
+/* `def` may be NULL. The world takes other calls once a scene has been applied. After a failure there is
+ * no world to ask for the error, so use throng_status_text. */
 THRONG_API ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
 THRONG_API void throng_world_destroy(ThrongWorld *world);
 
@@ -1318,7 +1319,7 @@ THRONG_API bool throng_world_take_notice(ThrongWorld *world, ThrongNotice *out_n
 
 typedef struct ThrongViewDef {
     uint32_t size;
-    bool whole;  /* true: everybody, whatever x, y, w and h say */
+    bool whole;  /* true, the default: everybody. With false, x, y, w and h count */
     bool sort_y; /* top to bottom, for depth */
     double x, y, w, h;
     double alpha; /* 0 is the tick before last and 1 the last; negative, the default, follows the clock */

@@ -54,6 +54,17 @@ static bool is_wall(uint32_t layers)
     return (layers & 1U << LAYER_SLOT) && !ground && !(layers & 1U << LAYER_APRONS);
 }
 
+/* Bridges the gap where a flight ends just short of its floor. */
+static void add_landing(const Floors *floors, const Seam *seam, Clipper *clipper)
+{
+    const Floor *floor = &floors->floors.items[seam->surface];
+    const Vec2 a = vec_sub(seam->a, floor->surface.slot.shift);
+    const Vec2 b = vec_sub(seam->b, floor->surface.slot.shift);
+    if (floor_distance(floor, vec_lerp(a, b, 0.5F)) < OVERLAP / 2) return;
+    const Vec2 back = vec_scale(seam->onward, -(LONGEST_LANDING + OVERLAP));
+    clipper_add_polygon(clipper, LAYER_APRONS, quad_make(a, b, vec_add(b, back), vec_add(a, back)).corners, 4);
+}
+
 /* Nobody walks under a flight or over its well, so on each of its floors only its end is open. */
 static void add_flight_end(const Floors *floors, const Seam *seam, Clipper *clipper)
 {
@@ -61,6 +72,7 @@ static void add_flight_end(const Floors *floors, const Seam *seam, Clipper *clip
     clipper_add_polygon(clipper, LAYER_APRONS, apron.corners, 4);
     const Link *link = surface_link(floors, seam->other);
     if (!link) return;
+    add_landing(floors, seam, clipper);
     clipper_add_polygon(clipper, LAYER_HOLES, flight_footprint(link).corners, 4);
     const Quad own = quad_shifted(seam->apron, vec_scale(clipper->out->shift, -1));
     for (int32_t i = 0; i < 4; i++) {

@@ -4,6 +4,8 @@
 
 #include "crowd/floors/floors.h"
 
+#define LONGEST_LANDING 0.5F /* m by which a flight may end short of its floor */
+
 /* Gives each surface its walls, once the floors are laid out. */
 ThrongStatus floors_make_walls(Floors *floors, Error *error);
 

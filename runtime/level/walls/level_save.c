@@ -147,10 +147,12 @@ static const Saved AREA[] = {
     SAVED_IN(LevelArea, direction, -1.01, 1.01),
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name takes none */
 #define SAVED_CROSSING(Type, member)                                                                                   \
     SAVED_IN(Type, member.a, -FARTHEST, FARTHEST), SAVED_IN(Type, member.b, -FARTHEST, FARTHEST),                      \
         SAVED_IN(Type, member.onward, -1.01, 1.01), SAVED_IN(Type, member.shift, -FARTHEST, FARTHEST),                 \
         SAVED_IN(Type, member.cost, 0, MOST_TOLL), SAVED_IN(Type, member.pass, 0, LAST_PASS)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define FARTHEST (2.0 * THRONG_MAX_LEVEL_METERS)
 
 static const Saved CROSSING[] = {

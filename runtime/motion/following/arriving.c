@@ -27,7 +27,7 @@ bool target_exists(const Crowd *crowd, const Target *target)
 
 Vec2 target_nearest(const Crowd *crowd, const Target *target, Vec2 from)
 {
-    if (target->place.type == PLACE_AGENT) return crowd_position(crowd, id_slot(target->place.agent));
+    if (target->place.type == PLACE_AGENT) return sought_position(crowd, id_slot(target->place.agent));
     if (target->place.type == PLACE_PATH) return target->path->samples[target->path->count - 1];
     return target_is_point(target) ? target->place.point : region_nearest(target->region, from);
 }
@@ -38,7 +38,9 @@ static bool keeps_spot(const Agent *agent) { return !agent->body && agent->order
 Vec2 followed_place(const Crowd *crowd, const Target *target)
 {
     const int32_t slot = id_slot(target->place.agent);
-    return keeps_spot(&crowd->agents[slot]) ? crowd->agents[slot].order.spot : crowd_position(crowd, slot);
+    const Agent *agent = &crowd->agents[slot];
+    return keeps_spot(agent) && agent->ride_control != CONTROL_STANDS ? agent->order.spot
+                                                                      : sought_position(crowd, slot);
 }
 
 bool target_is_moving(const Crowd *crowd, const Target *target)

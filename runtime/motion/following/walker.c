@@ -50,6 +50,16 @@ bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from)
                                     level_sweep(level, end, target, LEAST_GAP) == 1);
 }
 
+Vec2 rider_exit(const Crowd *crowd, int32_t slot)
+{
+    const Vec2 at = crowd_position(crowd, slot);
+    const Link *link = crowd->floors ? surface_link(crowd->floors, floors_surface_at(crowd->floors, at)) : NULL;
+    for (int32_t i = 0; link && !link_is_flight(link) && i < link->car.riders.count; i++)
+        if (link->car.riders.items[i].agent == crowd_id(crowd, slot))
+            return link->stops[link->car.riders.items[i].to].at;
+    return at;
+}
+
 float arrival_distance(const Crowd *crowd, const Agent *agent)
 {
     const Order *order = &agent->order;

@@ -29,6 +29,15 @@ typedef struct Decision {
     float straight;       /* m that its way is known not to turn for */
 } Decision;
 
+/* Where someone in a lift or a jump will get off, or else where they are. */
+Vec2 rider_exit(const Crowd *crowd, int32_t slot);
+
+/* Where to look for someone. No way leads into a lift or a jump. */
+static inline Vec2 sought_position(const Crowd *crowd, int32_t slot)
+{
+    return crowd->agents[slot].ride_control == CONTROL_STANDS ? rider_exit(crowd, slot) : crowd_position(crowd, slot);
+}
+
 /* The point that the agent is making for: its spot, the middle of its target as that is now, or where it joins its
  * path. False if it follows someone who is gone. */
 static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out_point)
@@ -38,7 +47,7 @@ static inline bool order_point(const Crowd *crowd, const Agent *agent, Vec2 *out
     *out_point = order->verb == VERB_WALK_PATH || order_is_dealt(order) ? order->spot : order->target->place.point;
     if (target_has_region(order->target) && !order_is_dealt(order))
         *out_point = box_center(region_bounds(order->target->region));
-    if (slot && !order_is_dealt(order)) *out_point = crowd_position(crowd, slot);
+    if (slot && !order_is_dealt(order)) *out_point = sought_position(crowd, slot);
     return slot || order->verb != VERB_CHASE;
 }
 

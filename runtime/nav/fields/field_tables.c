@@ -329,28 +329,32 @@ Flow table_flow(const TableQuery *query, Vec2 *out_direction)
     return flow;
 }
 
-/* Its cost is infinite while it is not known. */
-static WayCursor way_ahead(const TableQuery *query, TilePlace *out_place, const GoalTable **out_table)
+/* False while it is not known. */
+static bool find_way_ahead(const TableQuery *query, TilePlace *out_place, const GoalTable **out_table,
+                           WayCursor *out_way)
 {
     const NavMesh *mesh = tile_cache_find_mesh(query->cache, query->spec->radius, &query->spec->mask);
     if (!query->table || query->cache->changes_seen != query->body.level->version ||
         table_footing(query->cache, mesh, query->point, out_place) != FOOTING_FOUND)
-        return (WayCursor){.cost = INFINITY};
-    return way_from(query, out_place, out_table);
+        return false;
+    *out_way = way_from(query, out_place, out_table);
+    return out_way->cost < INFINITY;
 }
 
 float table_cost_left(const TableQuery *query)
 {
     TilePlace place;
     const GoalTable *used;
-    return way_ahead(query, &place, &used).cost;
+    WayCursor way;
+    return find_way_ahead(query, &place, &used, &way) ? way.cost : INFINITY;
 }
 
 bool table_crossing_ahead(const TableQuery *query, float reach, Vec2 out_ends[2])
 {
     TilePlace place;
     const GoalTable *used;
-    WayCursor way = way_ahead(query, &place, &used);
+    WayCursor way;
+    if (!find_way_ahead(query, &place, &used, &way)) return false;
     for (Vec2 from = query->point; way.cost < INFINITY;) {
         reach -= max_float(vec_distance(from, way.point), CELL_METRES);
         from = way.point;
@@ -371,8 +375,8 @@ int32_t table_gate_ahead(const TableQuery *query, float reach)
     const FieldSpec *spec = query->spec;
     TilePlace place;
     const GoalTable *used;
-    WayCursor way = way_ahead(query, &place, &used);
-    if (way.cost == INFINITY) return UNKNOWN_GATE;
+    WayCursor way;
+    if (!find_way_ahead(query, &place, &used, &way)) return UNKNOWN_GATE;
     Vec2 from = query->point;
     bool in_toll = place_trapezoid(&place)->toll > 0;
     do {

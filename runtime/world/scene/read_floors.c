@@ -1,4 +1,5 @@
 #include "world/scene/read_floors.h"
+#include "crowd/floors/floor_walls.h"
 
 #include <stdlib.h>
 
@@ -122,6 +123,14 @@ static ThrongStatus read_seam(const Reader *reader, const ThrongSceneDef *scene,
 
 /* ---- Links ---- */
 
+static ThrongStatus check_on_floor(const Reader *reader, const char *key, const Floor *floor, Vec2 real)
+{
+    const float distance = floor_distance(floor, real);
+    if (distance <= LONGEST_LANDING) return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: its middle lies %.3g off the floor '%s'", key,
+                units_length_out(reader->units, distance), floor->surface.name->text);
+}
+
 /* `out_at` gets its middle, and `out_z` the height there. */
 static ThrongStatus read_end(const Reader *reader, const Floors *floors, const ThrongLinkEnd *given, Link *link,
                              int32_t end, Vec2 *out_at, float *out_z)
@@ -144,7 +153,7 @@ static ThrongStatus read_end(const Reader *reader, const Floors *floors, const T
     }
     own->floor = floors->floors.items[surface].surface.name;
     *out_z = surface_height(floors, surface, *out_at);
-    return THRONG_OK;
+    return is_edge ? check_on_floor(reader, key, &floors->floors.items[surface], *out_at) : THRONG_OK;
 }
 
 static ThrongStatus read_ends(const Reader *reader, const Floors *floors, const ThrongLinkDef *def, Link *link)
@@ -178,8 +187,12 @@ static ThrongStatus read_lift(const Reader *reader, const Floors *floors, const 
     for (int32_t i = 0, count = 0; i < floors->floors.count; i++)
         if (floor_distance(&floors->floors.items[i], box_center(region_bounds(link->shape))) == 0)
             served[count++] = floors->floors.items[i].surface.name->text;
-    for (const char *const *text = def->floors; text && *text; text++)
-        TRY(read_floor_name(reader, floors, "floors", *text, &(Name *){0}));
+    for (const char *const *text = def->floors; text && *text; text++) {
+        Name *name;
+        TRY(read_floor_name(reader, floors, "floors", *text, &name));
+        TRY(check_on_floor(reader, "shape", &floors->floors.items[floors_surface_named(floors, name)],
+                           box_center(region_bounds(link->shape))));
+    }
     link->floors = names_add_list(reader->names, def->floors ? def->floors : served);
     return link->floors ? THRONG_OK : FAIL_MEMORY(reader->error);
 }

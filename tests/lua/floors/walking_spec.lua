@@ -181,6 +181,46 @@ describe("a lift", function()
   end)
 end)
 
+describe("a link that misses its floor", function()
+  local function stairs_to(x)
+    return {
+      links = { stairs = { type = "stairs", from = { 12, 8, 12, 12 }, to = { x, 8, x, 12, floor = "gallery" } } },
+    }
+  end
+
+  it("by a little is bridged", function()
+    for _, x in ipairs { 19.985, 19.95, 19.8, 19.52 } do
+      local world = building.world(stairs_to(x))
+      crowd(world, 10, rect(2, 2, 8, 16), "cafe")
+      assert.is_true(all_arrive(world, 80), x)
+    end
+  end)
+
+  it("by more is refused", function()
+    local world, lift = building.world(), building.lift()
+    lift.shape = rect(10, 2, 2, 2)
+    support.contains(
+      select(2, world:apply(building.scene(stairs_to(19)))),
+      "links.stairs.to",
+      "1 off the floor 'gallery'"
+    )
+    support.contains(select(2, world:apply(building.scene { links = { lift = lift } })), "links.lift.shape", "9 off")
+  end)
+end)
+
+describe("a chaser", function()
+  for _, tier in ipairs { "mid", "background" } do
+    it("follows someone who takes a lift, in the " .. tier .. " tier", function()
+      local world = building.world { links = { lift = building.lift() } }
+      local thief = world:spawn { at = { 22, 3 }, goal = upstairs(38, 18), tier = tier }
+      local guard, failures = world:spawn { at = { 1, 18 }, tier = tier }, support.record(world, "unreachable")
+      guard:go(thief, { within = 1 })
+      assert.is_true(support.run_until(world, 90, function() return guard:status() == "arrived" end))
+      assert.same({ 0, "gallery" }, { #failures, guard:floor() })
+    end)
+  end
+end)
+
 describe("a partial order to a floor with no way to it", function()
   it("ends below its target", function()
     local world = building.world { links = {} }
