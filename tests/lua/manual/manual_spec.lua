@@ -33,7 +33,7 @@ local function reader_folder()
     ["market.lua"] = manual.opening("docs/scenes.md"),
     ["first.c"] = manual.examples("docs/c-api.md", "c")[1].code,
   }
-  shell.run("cp tests/maps/*.t[ms]x tests/maps/*.tx %s", folder)
+  shell.run("cp tests/maps/*.t[ms]x tests/maps/*.tx content/maps/keep.obj %s", folder)
   for name, target in pairs { build = BUILD, content = HOME .. "/content", runtime = HOME .. "/runtime" } do
     assert(lfs.link(target, folder .. "/" .. name, true))
   end
