@@ -40,7 +40,8 @@ function bake.perform(arguments)
   for _, number in ipairs(NUMBERS) do
     map[number[1]] = arguments[number[1]]
   end
-  local bytes, floors = throng.bake(map)
+  local baked, bytes, floors = pcall(throng.bake, map) -- so that a refusal names no line of this file
+  if not baked then error(bytes, 0) end
   local path = arguments.output or arguments.mesh:gsub("%.%w+$", ".level")
   local written, reason = throng.write_file(path, bytes)
   if not written then error(reason, 0) end

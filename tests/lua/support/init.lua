@@ -44,7 +44,7 @@ function support.folder(files)
   assert(require("lfs").mkdir(folder))
   folders[#folders + 1] = folder
   for name, text in pairs(files) do
-    support.write(folder .. "/" .. name, text)
+    assert(throng.write_file(folder .. "/" .. name, text)) -- which takes UTF-8 on Windows too
   end
   return folder
 end
