@@ -40,8 +40,9 @@ function bake.perform(arguments)
   for _, number in ipairs(NUMBERS) do
     map[number[1]] = arguments[number[1]]
   end
-  local baked, bytes, floors = pcall(throng.bake, map) -- so that a refusal names no line of this file
-  if not baked then error(bytes, 0) end
+  local baked, bytes, floors = pcall(throng.bake, map)
+  -- The caller's line, which is one of this file, would tell the user nothing.
+  if not baked then error(bytes:match "throng%.bake: (.*)" or bytes, 0) end
   local path = arguments.output or arguments.mesh:gsub("%.%w+$", ".level")
   local written, reason = throng.write_file(path, bytes)
   if not written then error(reason, 0) end
