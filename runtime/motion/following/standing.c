@@ -1,6 +1,7 @@
 #include "motion/following/standing.h"
 
 #include "crowd/defs/model.h"
+#include "crowd/floors/across_seams.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/tiers/tiers.h"
 #include "motion/following/arriving.h"
@@ -128,7 +129,8 @@ Vec2 gaze_velocity(const Crowd *crowd, const Walker *walker)
     const Agent *agent = walker->agent;
     const int32_t other = agent->gaze == GAZE_AGENT ? crowd_slot(crowd, agent->gaze_agent) : 0;
     if (!other && agent->gaze != GAZE_POINT) return vec(0, 0);
-    const Vec2 point = other ? crowd_position(crowd, other) : agent->gaze_point;
+    const Vec2 point =
+        floors_seen_from(crowd->floors, walker->position, other ? crowd_position(crowd, other) : agent->gaze_point);
     return vec_scale(vec_unit(vec_sub(point, walker->position)), GAZE_SPEED);
 }
 

@@ -208,6 +208,19 @@ describe("a link that misses its floor", function()
   end)
 end)
 
+describe("a gaze", function()
+  it("at a point or a person on another floor goes toward where that is, as seen from above", function()
+    local world = building.world()
+    for _, place in ipairs { upstairs(30, 15), world:spawn { at = upstairs(30, 15) } } do
+      local agent = world:spawn { at = { 30, 18 } }
+      agent:face(place)
+      world:step(60)
+      assert.near(-1, math.sin(agent:heading()), 0.01)
+      agent:remove()
+    end
+  end)
+end)
+
 describe("a chaser", function()
   for _, tier in ipairs { "mid", "background" } do
     it("follows someone who takes a lift, in the " .. tier .. " tier", function()
