@@ -88,12 +88,6 @@ describe("groups in the background", function()
 
   it("run alike on any threads and back end, and from a snapshot #threads", function()
     local one, other = town { simd = "scalar" }, town { threads = 3 }
-    one:step(900)
-    other:step(401)
-    local saved = other:save()
-    other:step(40)
-    assert(other:restore(saved))
-    other:step(499)
-    assert.equal(one:hash(), other:hash())
+    support.alike_across_a_restore(one, other, 401, 40, 900)
   end)
 end)

@@ -90,6 +90,17 @@ function support.record(world, event, filter)
   return log
 end
 
+--- Steps `one` straight to the tick `last`. The other is saved at `saved_at`, runs so many ticks on, and is restored.
+function support.alike_across_a_restore(one, other, saved_at, undone, last)
+  one:step(last)
+  other:step(saved_at)
+  local saved = other:save()
+  other:step(undone)
+  assert(other:restore(saved))
+  other:step(last - saved_at)
+  assert.equal(one:hash(), other:hash())
+end
+
 function support.contains(text, ...)
   for _, part in ipairs { ... } do
     assert.is_truthy(text:find(part, 1, true), ("%q lacks %q"):format(text, part))

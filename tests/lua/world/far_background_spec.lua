@@ -89,13 +89,7 @@ describe("the background far from a focus", function()
 
   it("runs alike on any threads and back end, and from a snapshot #threads", function()
     local one, other = street { simd = "scalar" }, street { threads = 3 }
-    one:step(100)
-    other:step(53)
-    local saved = other:save()
-    other:step(20)
-    assert(other:restore(saved))
-    other:step(47)
-    assert.equal(one:hash(), other:hash())
+    support.alike_across_a_restore(one, other, 53, 20, 100)
   end)
 
   it("goes on alike from a snapshot beside someone of the mid tier, who stands at the edge of a cell", function()
