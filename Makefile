@@ -144,7 +144,8 @@ C_TESTS := $(patsubst tests/c/%.c,$(BUILD)/tests/%$(EXE),$(filter %.c,$(TEST_FIL
 LUA_SPECS := $(filter %.lua,$(TEST_FILES))
 
 # The longest start first, so that no core waits for one at the end.
-LONGEST := inspector_spec.lua golden_spec.lua player_spec.lua stress_spec.lua allocator_test$(EXE) trials_spec.lua
+LONGEST := $(addsuffix _spec.lua,inspector golden player stress tools determinism snapshot_runs cache trials) \
+	allocator_test$(EXE)
 longest_first = $(foreach name,$(LONGEST),$(filter %/$(name),$(1))) $(filter-out $(addprefix %/,$(LONGEST)),$(1))
 RUN_TESTS := tests/run.sh
 BENCHMARKS := $(call picked,$(wildcard tests/bench/*.lua))
