@@ -13,15 +13,16 @@ export CK_DEFAULT_TIMEOUT=${CK_DEFAULT_TIMEOUT:-300}
 CHECK_SUMMARY='s/^[0-9]+%: Checks: ([0-9]+), Failures: ([0-9]+), Errors: ([0-9]+)/\1-\2-\3 \2+\3 0/p'
 BUSTED_SUMMARY='s/^([0-9]+) success(es)? . ([0-9]+) failures? . ([0-9]+) errors? . ([0-9]+) pending.*/\1 \3+\4 \5/p'
 
-results=$(mktemp) skips=$(mktemp)
-trap 'rm -f "$results" "$skips"' EXIT
+results=$(mktemp) skips=$(mktemp) failures=$(mktemp)
+trap 'rm -f "$results" "$skips" "$failures"' EXIT
 read -ra busted_options <<<"${ARGS:-} ${BUSTED_TAGS:+--tags=$BUSTED_TAGS}"
 
 run_file() {
     [[ $1 == *.lua ]] || exec ${EXE_RUNNER:-} "$1"
     echo "$1"
     # LuaJIT's heap is hidden from the leak checker, so what Lua holds looks lost. The Check suites look for leaks.
-    ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} luajit "${BUSTED:-$(command -v busted)}" "${busted_options[@]}" "$1"
+    ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} luajit -l tests.lua.support.compiler \
+        "${BUSTED:-$(command -v busted)}" "${busted_options[@]}" "$1"
 }
 
 # The second line of `times` holds the user and system time of this job's children, as 0m1.250s.
@@ -85,7 +86,8 @@ report_file() {
             bad=$((bad + 1))
         fi
     done
-    echo "$output"
+    # What failed comes last, where it is seen.
+    if ((bad)); then echo "$output" >>"$failures"; else echo "$output"; fi
     [[ -z ${TIMES:-} ]] || log_time "$1"
     echo "$((good)) $((bad)) ${#skipped[@]}" >>"$results"
 }
@@ -96,6 +98,7 @@ for file in "$@"; do
 done
 wait
 
+cat "$failures"
 sort "$skips"
 awk -v files=$# '{ passed += $1; failed += $2; skipped += $3 }
     END {

@@ -6,6 +6,13 @@ local FILES = {
   ["inside_spec.lua"] = 'it("passes", function() end) it("reads", function() pending "no data here" end)',
   ["whole_spec.lua"] = 'it("passes", function() end) describe("maps", function() pending "no data here" end)',
   ["failing_spec.lua"] = 'it("passes", function() end) it("fails", function() error "wrong" end)',
+  ["pairs_spec.lua"] = [[it("loops", function()
+    local traces = 0
+    local function loop() for _ in pairs { 1, 2, 3, 4, a = 1 } do end end
+    jit.attach(function(what, _, start) if what == "stop" and start == loop then traces = traces + 1 end end, "trace")
+    for _ = 1, 999 do loop() end
+    assert.equal(0, traces)
+  end)]],
   ["suite_test"] = "#!/bin/sh\necho 'Skipped: maps: no data here'\necho '100%: Checks: 1, Failures: 0, Errors: 0'\n",
 }
 
@@ -24,6 +31,11 @@ describe("the test runner", function()
     local output, code = run "failing_spec.lua"
     assert.equal(1, code)
     support.contains(output, "1 passed, 1 failed\n")
+  end)
+
+  it("keeps the compiler off a spec's `pairs`", function()
+    local output, code = run "pairs_spec.lua"
+    assert.equal(0, code, output)
   end)
 
   for _, name in ipairs { "inside_spec.lua", "whole_spec.lua", "suite_test" } do

@@ -42,13 +42,18 @@ function compiler.exclude_traversals(code)
 end
 jit.off(true, true) -- it runs once, which would not repay compiling
 
+local registry = debug.getregistry() -- it outlives package.loaded
+
+--- Does the same for every module that is required from now on. This is for a process that is throng's own.
+function compiler.exclude_in_all_modules() registry["throng.all_modules"] = true end
+
 local searching = false -- LuaRocks' searcher also asks all the others
 
 --- Finds throng's modules through the other searchers.
 ---@param name string
 ---@return function? loader
 local function searcher(name)
-  if searching or not name:find(OWN_MODULE) then return nil end
+  if searching or not (registry["throng.all_modules"] or name:find(OWN_MODULE)) then return nil end
   for _, other in ipairs(package.loaders) do
     searching = true
     local ok, loader = pcall(other, name)
@@ -65,8 +70,6 @@ end
 -- other processors. Before 2023 it always did, and had no switch for that alone.
 if jit.arch == "arm64" and jit.opt and not pcall(jit.opt.start, "-fma") then jit.opt.start("-fuse") end
 
--- The registry outlives package.loaded.
-local registry = debug.getregistry()
 if not registry["throng.searcher"] then
   registry["throng.searcher"] = searcher
   table.insert(package.loaders, 1, searcher)

@@ -40,6 +40,14 @@ describe("LuaJIT's compiler", function()
     assert.equal("", traversals_compiled_by(game))
   end)
 
+  it("never takes one in the libraries of the command line", function()
+    local game = [[
+      require "throng.cli"
+      for _ = 1, 99 do require("dkjson").encode { a = 1, b = 2, c = 3 } require "argparse"():option "--a" end
+    ]]
+    assert.equal("", traversals_compiled_by(game))
+  end)
+
   it("runs a loop of throng's that it would miscompile before April 2022", function()
     -- With so many values in registers, the 64 bits that `next` returns are swapped as 32, and the process crashes.
     local game = [=[

@@ -1,13 +1,6 @@
 -- luajit tests/stress/run.lua FIRST_SEED SEEDS [SECONDS]: plays random calls, and cuts each failure down for so many
 -- seconds. With TRACE=1 it prints every call as it returns, which is the way to find one that crashes.
-local compiler = require "throng.compiler"
-
--- A crash must be the binding's, so the test's own loops get the same care; see docs/faults.md.
-table.insert(package.loaders, 1, function(name)
-  local chunk = name:find "^tests%." and loadfile(package.searchpath(name, package.path))
-  if chunk then compiler.exclude_traversals(chunk) end
-  return chunk or nil
-end)
+require "tests.lua.support.compiler"
 local round = require "tests.stress.round"
 
 local first, seeds, cutting = tonumber(arg[1]), tonumber(arg[2]), tonumber(arg[3]) or 20

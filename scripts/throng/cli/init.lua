@@ -1,5 +1,7 @@
 -- The command line. A verb is a module with `declare(command)` and `perform(arguments)`, which may return
 -- an exit code. An error that it raises is printed, and ends in code 1.
+require("throng.compiler").exclude_in_all_modules()
+
 local argparse = require "argparse"
 local samples = require "throng.samples"
 local throng = require "throng"
