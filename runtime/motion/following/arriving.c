@@ -213,12 +213,15 @@ static bool looks_now(const Walker *walker)
            (order->steps + walker->slot) % STEPS_BETWEEN_FAR_CLAIMS == 0;
 }
 
+static float radius_of_arrived(const Crowd *crowd, const Walker *walker)
+{
+    return radius_of_crowd(crowd, walker, max_int(walker->agent->order.target->arrived, 1));
+}
+
 /* Far off, only those who are there already count. Otherwise all who jam a door on the way would be dealt spots. */
 static bool may_have_reached_crowd(const Crowd *crowd, const Walker *walker, float distance)
 {
-    const Target *target = walker->agent->order.target;
-    const int32_t there = max_int(target->arrived, 1);
-    return distance <= FAR_LOOK || distance <= CROWD_OVERREACH * radius_of_crowd(crowd, walker, there);
+    return distance <= FAR_LOOK || distance <= CROWD_OVERREACH * radius_of_arrived(crowd, walker);
 }
 
 OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
@@ -233,7 +236,9 @@ OrderResult review_claim(const FollowingPass *pass, const Walker *walker)
     /* The first to come shows where the way in is. Visitors pick spots of their own. */
     if (target->arrived == 0 && order_has_inside(order)) return RESULT_NONE;
     if (!stalled && (order->spot_claim == SPOT_REFUSED || agent_is_on_routine(walker->agent))) return RESULT_NONE;
-    const float crowd_radius = gathering_radius(crowd, walker);
+    /* Chasers leave no room for those to come, or the first would walk past their prey to the far side of a horde. */
+    const float crowd_radius =
+        order->verb == VERB_CHASE ? radius_of_arrived(crowd, walker) : gathering_radius(crowd, walker);
     const bool has_room = target_has_room(target, walker->radius);
     const float reach = CLAIM_AHEAD + (has_room ? order->within : crowd_radius * (stalled ? CROWD_OVERREACH : 1));
     if (order->verb == VERB_WALK_PATH) return is_near_end_of_path(order, reach) ? RESULT_NEEDS_SPOT : RESULT_NONE;

@@ -235,6 +235,14 @@ describe("a chaser", function()
     )
   end
 
+  it("in a horde goes round its prey only once that is surrounded", function()
+    local world = support.world { size = { 70, 40 } }
+    local prey = world:body { at = { 45, 20 } }
+    world:spawn { at = rect(1, 15, 36, 10), count = 600, goal = prey }
+    wait_for(world, 20, 1, { within = rect(47.2, 0, 20, 40) })
+    assert.is_true(world:count { within = prey, radius = 2 } >= 21)
+  end)
+
   -- Running straight at it would take 8.5 s at the least.
   it("cuts off one who runs across", function() assert.is_true(seconds_to_catch({ 20, 15 }, 4, "mid") < 8) end)
 end)
