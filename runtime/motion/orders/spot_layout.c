@@ -1,5 +1,6 @@
 #include "motion/orders/spot_layout.h"
 
+#include "base/core/heap.h"
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 
@@ -273,28 +274,9 @@ static float priority_of(const LatticeNode *node)
     return node->inside ? INSIDE_FIRST * (node->depth + (drawn_in ? DRAWN_LATER : 0)) - 1 : node->depth;
 }
 
-static void heap_push(SpotLayout *layout, int32_t node)
+static void open_node(SpotLayout *layout, int32_t node)
 {
-    const uint64_t key = sort_key(priority_of(&layout->nodes.items[node]), node);
-    uint64_t *heap = layout->heap.items;
-    int32_t at = layout->heap.count++;
-    for (; at > 0 && heap[(at - 1) / 2] > key; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = key;
-}
-
-static LatticeNode *heap_pop(SpotLayout *layout)
-{
-    uint64_t *heap = layout->heap.items;
-    const uint32_t first = (uint32_t)heap[0];
-    const uint64_t last = heap[--layout->heap.count];
-    int32_t at = 0;
-    for (int32_t child = 1; child < layout->heap.count; at = child, child = 2 * at + 1) {
-        child += child + 1 < layout->heap.count && heap[child + 1] < heap[child];
-        if (heap[child] >= last) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return &layout->nodes.items[first];
+    heap_push(layout->heap.items, &layout->heap.count, sort_key(priority_of(&layout->nodes.items[node]), node));
 }
 
 /* Its number, counted from 1, or where to put that. */
@@ -353,7 +335,7 @@ static void relax(Flood *flood, const LatticeNode *from, int32_t index)
     node->depth = depth;
     node->past_door = from->past_door || enters_door;
     node->in_passage = narrows && width < PASSAGE * flood->pitch;
-    heap_push(flood->layout, index);
+    open_node(flood->layout, index);
 }
 
 static void step_to(Flood *flood, const LatticeNode *from, int32_t column, int32_t row)
@@ -408,7 +390,7 @@ static void offer_outside(const Flood *flood, LatticeNode *node)
     node->spot = node->at;
     node->inside = node->done = false;
     node->depth = distance_outside(flood, node->at);
-    heap_push(flood->layout, (int32_t)(node - flood->layout->nodes.items));
+    open_node(flood->layout, (int32_t)(node - flood->layout->nodes.items));
 }
 
 static Flood flood_for(SpotLayout *layout, const SpotRequest *request)
@@ -448,7 +430,7 @@ static bool begin_flood(Flood *flood)
     *seed = make_node(flood, snaps ? on_lattice : request->seed, column, (int32_t)row);
     seed->depth = seed->inside || request->at_rim ? 0 : vec_distance(seed->at, nearest_of_target(flood, seed->at));
     *node_entry(layout, seed->column, seed->row) = layout->nodes.count = 1;
-    heap_push(layout, 0);
+    open_node(layout, 0);
     return true;
 }
 
@@ -461,7 +443,7 @@ bool spot_layout_flood(SpotLayout *layout, const SpotRequest *request)
     const float slack = flood.pitch * (request->reach < 0 ? 0.5F : 1.5F);
     float rim = 0; /* the depth by which there were enough */
     while (layout->heap.count > 0) {
-        LatticeNode *node = heap_pop(layout);
+        LatticeNode *node = &layout->nodes.items[(uint32_t)heap_pop(layout->heap.items, &layout->heap.count)];
         if (node->done) continue;
         node->done = true;
         if (request->inside_only && !node->inside) break;

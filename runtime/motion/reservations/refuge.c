@@ -1,5 +1,6 @@
 #include "motion/reservations/refuge.h"
 
+#include "base/core/heap.h"
 #include "base/core/sort.h"
 #include "motion/reservations/course.h"
 
@@ -28,28 +29,9 @@ typedef struct Search {
     bool homeward;
 } Search;
 
-static void heap_push(Reservations *reservations, uint64_t key)
+static void enqueue(Reservations *reservations, uint64_t key)
 {
-    if (reservations->heap.count == MOST_QUEUED) return;
-    uint64_t *keys = reservations->heap.items;
-    int32_t at = reservations->heap.count++;
-    for (; at > 0 && keys[(at - 1) / 2] > key; at = (at - 1) / 2) keys[at] = keys[(at - 1) / 2];
-    keys[at] = key;
-}
-
-static uint64_t heap_pop(Reservations *reservations)
-{
-    uint64_t *keys = reservations->heap.items;
-    const uint64_t least = keys[0];
-    const int32_t count = --reservations->heap.count;
-    int32_t at = 0;
-    for (int32_t child = 1; child < count; at = child, child = 2 * child + 1) {
-        child += child + 1 < count && keys[child + 1] < keys[child];
-        if (keys[child] >= keys[count]) break;
-        keys[at] = keys[child];
-    }
-    keys[at] = keys[count];
-    return least;
+    if (reservations->heap.count < MOST_QUEUED) heap_push(reservations->heap.items, &reservations->heap.count, key);
 }
 
 static int32_t cell_of(const Search *search, Vec2 point)
@@ -78,8 +60,8 @@ static void reach(const Search *search, Vec2 at, float cost, int32_t parent, boo
         return;
     if (!*number) *number = ++reservations->nodes.count;
     reservations->nodes.items[*number - 1] = (SearchNode){at, {0, 0}, cost, cell, parent, false, drives};
-    heap_push(reservations,
-              sort_key(cost + (search->homeward ? vec_distance(at, search->ticket->home) : 0), *number - 1));
+    enqueue(reservations,
+            sort_key(cost + (search->homeward ? vec_distance(at, search->ticket->home) : 0), *number - 1));
 }
 
 static bool search_begin(Search *search, Reservations *reservations, Ticket *ticket, bool homeward)
@@ -111,7 +93,7 @@ static int32_t search_next(const Search *search)
 {
     Reservations *reservations = search->reservations;
     while (reservations->heap.count > 0) {
-        const int32_t node = (int32_t)(uint32_t)heap_pop(reservations);
+        const int32_t node = (int32_t)(uint32_t)heap_pop(reservations->heap.items, &reservations->heap.count);
         if (reservations->nodes.items[node].closed) continue;
         reservations->nodes.items[node].closed = true;
         reservations->work += 2;
