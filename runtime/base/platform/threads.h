@@ -21,7 +21,7 @@ typedef struct ThreadCondition {
     _Alignas(max_align_t) unsigned char storage[64];
 } ThreadCondition;
 
-/* At least 1. */
+/* At least 1. On Linux, only those that this thread may run on, since those that it starts are held to the same. */
 int32_t thread_core_count(void);
 
 /* The thread takes none of the host's signals. Call it in the default float mode, which the thread then has too.

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "base/platform/threads.h"
 
 #include <pthread.h>
@@ -15,6 +16,10 @@ static pthread_cond_t *native_condition(ThreadCondition *condition) { return (pt
 
 int32_t thread_core_count(void)
 {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
     const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores < 1 ? 1 : (int32_t)cores;
 }

@@ -1,9 +1,10 @@
-/* A host that cannot start a thread. Only Linux lets a program stand in for a function of the C library's like this. */
-#define _GNU_SOURCE /* NOLINT: for RTLD_NEXT */
+/* A host that is short of threads or cores. Only Linux lets a program stand in for a function of the C library's. */
+#define _GNU_SOURCE /* NOLINT: for RTLD_NEXT and sched_setaffinity */
 #include "support/tour.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <sched.h>
 
 static int32_t threads_allowed = INT32_MAX;
 
@@ -50,6 +51,24 @@ START_TEST(a_host_that_names_no_count_gets_the_threads_that_start)
 }
 END_TEST
 
+START_TEST(a_host_that_is_held_to_one_core_gets_one_thread)
+{
+    cpu_set_t before;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ck_assert(sched_getaffinity(0, sizeof before, &before) == 0 && sched_setaffinity(0, sizeof one, &one) == 0);
+    Town town;
+    town_init(&town);
+    DEF(World, world, def);
+    threads_allowed = INT32_MAX;
+    ThrongWorld *world = world_of(&town.scene, &def);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof before, &before), 0);
+    ck_assert_int_eq(stats_of(world).threads, 1);
+    throng_world_destroy(world);
+}
+END_TEST
+
 static void *run_at_once(void *context, ThrongTask *task, void *argument)
 {
     (void)context;
@@ -81,4 +100,5 @@ START_TEST(a_world_on_the_hosts_job_system_starts_no_thread)
 END_TEST
 
 SUITE("thread start", a_worker_that_cannot_start_is_an_error_that_leaves_nothing_behind,
-      a_host_that_names_no_count_gets_the_threads_that_start, a_world_on_the_hosts_job_system_starts_no_thread)
+      a_host_that_names_no_count_gets_the_threads_that_start, a_host_that_is_held_to_one_core_gets_one_thread,
+      a_world_on_the_hosts_job_system_starts_no_thread)
