@@ -11,8 +11,6 @@ native.folder = debug.getinfo(1, "S").source:match("^@(.*[/\\])ffi[/\\][^/\\]*$"
 --- How the names of this system's libraries end.
 native.EXTENSION = ({ Windows = ".dll", OSX = ".dylib" })[ffi.os] or ".so"
 
-native.exists = system.exists
-
 local COPIES = "throng-libraries" -- in a LÖVE game's save directory
 
 -- The registry outlives package.loaded, and a namespace that is collected unloads its library.
@@ -60,7 +58,7 @@ end
 
 --- love.filesystem, if the binding was loaded through it.
 ---@return table?
-function native.game_files()
+local function game_files()
   local filesystem = package.loaded["love.filesystem"]
   return filesystem and filesystem.getInfo(native.folder .. "ffi/native.lua") and filesystem or nil
 end
@@ -68,7 +66,7 @@ end
 ---@param name string
 ---@return string? path
 local function beside_binding(name)
-  local path, filesystem = native.folder .. name, native.game_files()
+  local path, filesystem = native.folder .. name, game_files()
   if not filesystem then return system.exists(path) and path or nil end
   if not filesystem.getInfo(path) then return nil end
   local on_disk = filesystem.getRealDirectory(path) .. "/" .. path
@@ -112,7 +110,7 @@ local TREES = {
 ---@param name string of a library of throng's own
 ---@return string? path
 function native.find_in_tree(name)
-  for _, tree in ipairs(native.game_files() and {} or TREES) do
+  for _, tree in ipairs(game_files() and {} or TREES) do
     local path = native.folder .. tree.libraries .. name
     if system.exists(native.folder .. tree.landmark) and system.exists(path) then return path end
   end

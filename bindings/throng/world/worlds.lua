@@ -45,7 +45,7 @@ local function check_host_def(value, path)
 end
 
 --- Its readers fill the table that `core.hooks.created` get.
-worlds.option_keys = schema
+local option_keys = schema
   .new()
   :field("threads", function(value, path) return check.integer(value, path, 0, lib.THRONG_MAX_THREADS) end)
   :field("seed", scenes.check_seed)
@@ -115,7 +115,7 @@ end
 ---@return throng.World
 function worlds.new(scene_or_path, options)
   local settings = {}
-  if options ~= nil then worlds.option_keys:read(settings, options, "throng.world: options") end
+  if options ~= nil then option_keys:read(settings, options, "throng.world: options") end
   local world = setmetatable({ data = {} }, World)
   local create = core.uncompiled(function(files)
     local source = scenes.load(scene_or_path, "throng.world:", files)

@@ -38,7 +38,6 @@ void mutex_unlock(ThreadMutex *mutex);
 void condition_init(ThreadCondition *condition);
 void condition_destroy(ThreadCondition *condition);
 void condition_wait(ThreadCondition *condition, ThreadMutex *mutex);
-void condition_signal(ThreadCondition *condition);
 void condition_broadcast(ThreadCondition *condition);
 
 #endif

@@ -55,7 +55,6 @@ void mutex_unlock(ThreadMutex *mutex) { pthread_mutex_unlock(native_mutex(mutex)
 
 void condition_init(ThreadCondition *condition) { pthread_cond_init(native_condition(condition), NULL); }
 void condition_destroy(ThreadCondition *condition) { pthread_cond_destroy(native_condition(condition)); }
-void condition_signal(ThreadCondition *condition) { pthread_cond_signal(native_condition(condition)); }
 void condition_broadcast(ThreadCondition *condition) { pthread_cond_broadcast(native_condition(condition)); }
 
 void condition_wait(ThreadCondition *condition, ThreadMutex *mutex)

@@ -51,7 +51,6 @@ void mutex_unlock(ThreadMutex *mutex) { ReleaseSRWLockExclusive(native_mutex(mut
 
 void condition_init(ThreadCondition *condition) { InitializeConditionVariable(native_condition(condition)); }
 void condition_destroy(ThreadCondition *condition) { (void)condition; }
-void condition_signal(ThreadCondition *condition) { WakeConditionVariable(native_condition(condition)); }
 void condition_broadcast(ThreadCondition *condition) { WakeAllConditionVariable(native_condition(condition)); }
 
 void condition_wait(ThreadCondition *condition, ThreadMutex *mutex)

@@ -14,7 +14,7 @@ local function has(gid, flag) return gid % (2 * flag) >= flag end
 ---@param gid integer
 ---@param box number[] left, top, w, h
 ---@return throng.maps.Move
-function tiles.drawing(tile, gid, box)
+local function drawing(tile, gid, box)
   local left, top, w, h = unpack(box)
   local scale_x, scale_y, offset = w / tile.width, h / tile.height, tile.tileset:child("tileoffset")
   if tile.tileset:text("fillmode") == "preserve-aspect-fit" then
@@ -42,7 +42,7 @@ end
 function tiles.footprint(tile, gid, box, view)
   if not view.isometric then
     local image = { form = "polygon", points = outlines.corners(0, 0, tile.width, tile.height) }
-    return primitives.moved(image, tiles.drawing(tile, gid, box))
+    return primitives.moved(image, drawing(tile, gid, box))
   end
   local left, w, bottom = box[1], box[3], box[2] + box[4]
   local h = math.min(box[4], w * view.tile_height / view.tile_width)
@@ -74,7 +74,7 @@ end
 ---@return throng.maps.Piece[] pieces at least one of which is no thing of its own
 function tiles.pieces(placement, reading)
   local tile, pieces, has_outline = placement.tile, {}, false
-  local move = tile.shapes[1] and tiles.drawing(tile, placement.gid, placement.box)
+  local move = tile.shapes[1] and drawing(tile, placement.gid, placement.box)
   for i, shape in ipairs(tile.shapes) do
     local lineage = inheritance.lineage(placement.object, shape.owner, tile.owner, placement.layer)
     local piece = { primitive = primitives.moved(shape.primitive, move), lineage = lineage }
