@@ -123,11 +123,7 @@ end
 --- The scale goes by the square root of density, which spreads the low figures that most of a level has.
 ---@param share number of the scale, 0 to 1
 ---@return integer
-local function heat_color(share)
-  local along = math.floor(share * HEAT_STEPS + 0.5) / HEAT_STEPS * (#HEAT - 1)
-  local low = math.min(math.floor(along), #HEAT - 2)
-  return color.mix(HEAT[low + 1], HEAT[low + 2], along - low)
-end
+local function heat_color(share) return color.gradient(HEAT, share, HEAT_STEPS) end
 
 --- People a square metre, on average, smoothed over the cells around.
 ---@private
@@ -153,7 +149,7 @@ function Picture:paint_heat(screen, plan)
   local function edge(index) return math.floor(index * self.cell * self.scale + 0.5) end
   for row = 0, self.rows - 1 do
     for column = 0, self.columns - 1 do
-      local rgb = heat_color(math.sqrt(math.min(self:density(plan, column, row) / HOTTEST, 1)))
+      local rgb = heat_color(math.sqrt(self:density(plan, column, row) / HOTTEST))
       screen:fill(
         plan.x + edge(column),
         plan.y + edge(row),

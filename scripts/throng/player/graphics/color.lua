@@ -17,6 +17,17 @@ function color.mix(from, to, amount)
   return mixed
 end
 
+--- A point of a gradient through evenly spaced colours.
+---@param colors integer[]
+---@param share number it stops at 0 and at 1
+---@param steps integer to which the share is rounded, so that neighbours are painted as one
+---@return integer
+function color.gradient(colors, share, steps)
+  local along = math.floor(math.min(math.max(share, 0), 1) * steps + 0.5) / steps * (#colors - 1)
+  local low = math.min(math.floor(along), #colors - 2)
+  return color.mix(colors[low + 1], colors[low + 2], along - low)
+end
+
 --- Toward warm sunlight when positive, and toward cool shade when negative.
 ---@param base integer
 ---@param amount number -1 to 1

@@ -13,14 +13,6 @@ local SMALLEST_FACET, FLATNESS, STEP = 0.2, 0.02, 0.45 -- metres
 --- The plane through a point of the ground, and its colour.
 ---@alias throng.player.Facet { x: number, y: number, z: number, east: number, south: number, rgb: integer }
 
----@param share number 0 to 1
----@return integer
-local function height_color(share)
-  local along = math.floor(math.min(math.max(share, 0), 1) * HEIGHT_STEPS + 0.5) / HEIGHT_STEPS * (#HEIGHT_COLORS - 1)
-  local low = math.min(math.floor(along), #HEIGHT_COLORS - 2)
-  return color.mix(HEIGHT_COLORS[low + 1], HEIGHT_COLORS[low + 2], along - low)
-end
-
 ---@param rings throng.player.Outline[]
 ---@param axis 0|1
 ---@param low number
@@ -76,7 +68,8 @@ function relief.draw(pen, floor, low, high, projection)
     local east = slope_of(z - floor:height(x - side, y), floor:height(x + side, y) - z, side)
     local south = slope_of(z - floor:height(x, y - side), floor:height(x, y + side) - z, side)
     local light = math.floor(CONTRAST * math.min(math.max(east + south, -1), 1) / LIGHT_STEP + 0.5) * LIGHT_STEP
-    local rgb = color.tone(height_color((z - low) / math.max(high - low, LEAST_RANGE)), light)
+    local share = (z - low) / math.max(high - low, LEAST_RANGE)
+    local rgb = color.tone(color.gradient(HEIGHT_COLORS, share, HEIGHT_STEPS), light)
     return { x = x, y = y, z = z, east = east, south = south, rgb = rgb }
   end
   local function is_like(run, facet)
