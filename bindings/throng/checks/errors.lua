@@ -27,6 +27,11 @@ function errors.place(frame)
   return ("%s:%d: "):format(frame.source:match("^@(.*)") or frame.short_src, frame.currentline)
 end
 
+--- An error without the file and the line that it begins with.
+---@param fault any
+---@return string
+function errors.cause(fault) return (tostring(fault):gsub("^[^\n]-%.lua:%d+: ", "")) end
+
 --- The nearest frame of the stack that is not the binding's.
 ---@return string
 local function script_line()

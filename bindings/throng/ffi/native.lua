@@ -1,5 +1,5 @@
 -- Opens shared libraries: those that are shipped beside the binding first, even in a zipped LÖVE game.
-require "throng.compiler"
+local errors = require "throng.checks.errors"
 local ffi = require "ffi"
 local system = require "throng.ffi.system"
 
@@ -128,7 +128,7 @@ function native.open(name, is_ours)
       if path then return system.load(path) end
       return not is_ours and ffi.load(name) or nil
     end)
-    if not found then return nil, (tostring(result):gsub("^.-%.lua:%d+: ", "")) end
+    if not found then return nil, errors.cause(result) end
     opened[name] = result
   end
   return opened[name]

@@ -251,7 +251,7 @@ end)
 ---@param script throng.Script
 ---@param message string
 local function fail(world, script, message)
-  if script.blamed then message = script.blamed .. message:gsub("^[^\n]-%.lua:%d+: ", "", 1) end
+  if script.blamed then message = script.blamed .. errors.cause(message) end
   script.failed = true
   scripts.stop(script)
   faults.report_once(world, script.name, message, ("\n\tin the behaviour %s of %s"):format(script.name, script.agent))

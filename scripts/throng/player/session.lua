@@ -1,5 +1,6 @@
 -- A scene being played: its world, its checked look, and the body that the user walks about with.
 local Timeline = require "throng.player.timeline"
+local errors = require "throng.checks.errors"
 local look = require "throng.player.look"
 local throng = require "throng"
 
@@ -34,7 +35,7 @@ local function blaming(prefix, action)
   local ok, result = pcall(action)
   if ok then return result end
   local ours = type(result) == "string" and result:sub(1, #OWN_FOLDER) == OWN_FOLDER
-  error(ours and prefix .. result:match("%.lua:%d+: (.*)", #OWN_FOLDER) or result, 0)
+  error(ours and prefix .. errors.cause(result) or result, 0)
 end
 
 --- Makes the player's body, if the scene has one and the world has not.
@@ -140,7 +141,7 @@ end
 ---@return boolean done
 function Session:try(input)
   local done, message = pcall(self.act, self, input, true)
-  if not done then self.notify((tostring(message):gsub("^.-%.lua:%d+: ", ""))) end
+  if not done then self.notify(errors.cause(message)) end
   return done
 end
 

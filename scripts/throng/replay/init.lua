@@ -1,6 +1,7 @@
 -- A recording on show: an empty world with its level, in which its crowd stands at whatever time is asked for.
 local Level = require "throng.player.graphics.level"
 local Session = require "throng.player.session"
+local errors = require "throng.checks.errors"
 local look = require "throng.player.look"
 local outline = require "throng.player.graphics.outline"
 local props = require "throng.player.props"
@@ -55,7 +56,7 @@ end
 ---@param time number
 ---@param message any of the binding, which blames a line of ours
 local function refuse_level(file, time, message)
-  local cause = tostring(message):gsub("^.-%.lua:%d+: ", ""):gsub("%c", " ")
+  local cause = errors.cause(message):gsub("%c", " ")
   error(("%s: the level at %.1f s is corrupt: %s"):format(file, time, cause), 0)
 end
 

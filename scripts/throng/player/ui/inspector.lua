@@ -2,6 +2,7 @@
 local Tuning = require "throng.player.ui.tuning"
 local color = require "throng.player.graphics.color"
 local details = require "throng.player.ui.details"
+local errors = require "throng.checks.errors"
 
 ---@class throng.player.Inspector
 ---@field following boolean
@@ -60,7 +61,7 @@ function Inspector:try(action)
   local agent = self:agent()
   if not agent then return self.hud:notify("Click somebody first") end
   local ok, message = pcall(action, agent)
-  if not ok then self.hud:notify((tostring(message):gsub("^.-%.lua:%d+: ", ""))) end
+  if not ok then self.hud:notify(errors.cause(message)) end
 end
 
 --- The same, for what changes the world.
