@@ -1,4 +1,5 @@
 -- `throng bake MESH`: writes the level of a mesh to a file that a game opens without libmeshbaker.
+local report = require "throng.cli.report"
 local throng = require "throng"
 
 local bake = {}
@@ -44,8 +45,7 @@ function bake.perform(arguments)
   -- The caller's line, which is one of this file, would tell the user nothing.
   if not baked then error(bytes:match "throng%.bake: (.*)" or bytes, 0) end
   local path = arguments.output or arguments.mesh:gsub("%.%w+$", ".level")
-  local written, reason = throng.write_file(path, bytes)
-  if not written then error(reason, 0) end
+  report.write_file(path, bytes)
   print(("Wrote %s, of %d bytes, with these floors:"):format(path, #bytes))
   for _, floor in ipairs(floors) do
     print(("  %-8s z = %g"):format(floor.name, floor.z))

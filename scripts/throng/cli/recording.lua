@@ -1,6 +1,6 @@
--- The files that `throng run` writes as it goes, and the notes by which a recording carries its scene's look.
+-- The files that `throng run` writes as it goes.
 local host = require "throng.player.host"
-local json = require "dkjson"
+local notes = require "throng.replay.notes"
 
 ---@class throng.cli.Recorders
 ---@field [integer] { key: string, file: string, recorder: throng.Recorder }
@@ -11,7 +11,6 @@ local recording = {}
 
 local OUTPUTS = { { key = "record", format = "recording" }, { key = "trajectories", format = "trajectories" } }
 local RATES = "1, 2, 3, 5, 6, 10, 15 or 30"
-local LONGEST_NOTES = 4e6 -- as THRONG_MAX_NOTES_BYTES
 
 local function read_rate(text)
   local rate = tonumber(text:match("^%d+$"))
@@ -24,23 +23,6 @@ function recording.declare(command)
   command:option("--record", "Write a recording, for `throng play`."):argname("F")
   command:option("--trajectories", "Write everybody's way in metres, as text that PedPy loads."):argname("F.txt")
   command:option("--rate", "Frames a second in those files (10 and 30)."):argname("N"):convert(read_rate)
-end
-
----@param session throng.player.Session
----@return string
-local function notes_of(session)
-  local notes = json.encode { title = session.title, look = session.world:scene().look } --[[@as string]]
-  return #notes <= LONGEST_NOTES and notes or ""
-end
-
---- The title and the look, of which either may be missing: a game's notes are its own.
----@param notes string
----@return { title?: string, look?: table }
-function recording.read_notes(notes)
-  local ok, value = pcall(json.decode, notes, 1, nil, nil, nil)
-  if not ok or type(value) ~= "table" then return {} end
-  local title = type(value.title) == "string" and value.title:sub(1, 200):gsub("%c", " ") or nil
-  return { title = title, look = type(value.look) == "table" and value.look or nil }
 end
 
 ---@param arguments table
@@ -64,7 +46,7 @@ function recording.start(session, arguments)
     if file then
       refuse_clashes(arguments)
       host.catch_interrupts()
-      local options = { file = file, format = output.format, rate = arguments.rate, notes = notes_of(session) }
+      local options = { file = file, format = output.format, rate = arguments.rate, notes = notes.encode(session) }
       local recorder, message = nil, "cannot write a file with no name" ---@type throng.Recorder?, string?
       if file ~= "" then
         recorder, message = session.world:record(options)

@@ -2,7 +2,6 @@
 local Controls = require "throng.player.ui.controls"
 local frames = require "throng.player.frames"
 local host = require "throng.player.host"
-local report = require "throng.cli.report"
 local throng = require "throng"
 
 local window = {}
@@ -57,7 +56,7 @@ local function save_picture(session, viewer)
     local taken = io.open(path)
     if taken then taken:close() end
   until not taken
-  local written, reason = pcall(report.write_file, path, viewer.screen:png())
+  local written, reason = throng.write_file(path, viewer.screen:png())
   viewer.hud:notify(written and "Wrote " .. path or tostring(reason))
 end
 

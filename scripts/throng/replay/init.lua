@@ -3,9 +3,9 @@ local Level = require "throng.player.graphics.level"
 local Session = require "throng.player.session"
 local errors = require "throng.checks.errors"
 local look = require "throng.player.look"
+local notes = require "throng.replay.notes"
 local outline = require "throng.player.graphics.outline"
 local props = require "throng.player.props"
-local read_notes = require("throng.cli.recording").read_notes
 local throng = require "throng"
 
 ---@class throng.Replay
@@ -66,13 +66,13 @@ end
 function Replay.open(file)
   local recording, message = throng.recording(file)
   if not recording then error(message, 0) end
-  local notes, scene, since, till = read_notes(recording.notes), recording:scene()
-  scene.look = notes.look
+  local noted, scene, since, till = notes.decode(recording.notes), recording:scene()
+  scene.look = noted.look
   local ok, world = pcall(throng.world, scene, { threads = 1 })
   if not ok then refuse_level(file, 0, world) end
   local name = file:match("([^/\\]*)$"):gsub("%.[^.]*$", "")
   local session =
-    { file = file, name = name, title = notes.title or name, world = world, look = read_look(world, file) }
+    { file = file, name = name, title = noted.title or name, world = world, look = read_look(world, file) }
   return setmetatable({
     recording = recording,
     session = setmetatable(session, Session),
