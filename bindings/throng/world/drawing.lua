@@ -160,9 +160,10 @@ local stats = defs.output("ThrongStats")
 
 --- The numbers of ThrongStats that `world:stats` copies.
 -- stylua: ignore
-drawing.stat_names = {
-  "agents", "hero", "mid", "background", "bodies", "fields", "fields_pending", "threads", "bytes", "allocations",
-  "tick_ms", "admit_ms", "sort_ms", "aim_ms", "avoid_ms", "move_ms", "report_ms", "flyers", "flight_ms",
+local STAT_NAMES = {
+  "agents", "hero", "mid", "background", "bodies", "flyers", "fields", "fields_pending", "routes_pending",
+  "shedding", "shed_demoted", "shed_skipped", "threads", "bytes", "allocations",
+  "tick_ms", "admit_ms", "sort_ms", "aim_ms", "avoid_ms", "move_ms", "background_ms", "flight_ms", "report_ms",
 }
 
 --- A table of `tick`, `time`, `agents`, `hero`, `mid`, `background`, `bodies`, `fields`, `flyers`, `fields_pending`,
@@ -173,7 +174,7 @@ function World:stats()
   core.check(self, "world:stats:", lib.throng_world_stats(core.peek(self, "world:stats:"), stats))
   local result = { tick = self._tick, time = self._tick / lib.THRONG_TICKS_PER_SECOND }
   result.simd = enums.simd.names[stats.simd]
-  for _, name in ipairs(drawing.stat_names) do
+  for _, name in ipairs(STAT_NAMES) do
     result[name] = stats[name]
   end
   return result

@@ -3,7 +3,6 @@ local agents = require "throng.agents.agents"
 local check = require "throng.checks.check"
 local core = require "throng.ffi.core"
 local defs = require "throng.ffi.defs"
-local drawing = require "throng.world.drawing"
 local enums = require "throng.ffi.enums"
 local events = require "throng.scripting.events"
 local lib = require "throng.ffi.library"
@@ -66,10 +65,6 @@ end)
 
 events.add("promoted")
 events.add("demoted")
-
-for _, name in ipairs { "background_ms", "routes_pending", "shedding", "shed_demoted", "shed_skipped" } do
-  table.insert(drawing.stat_names, name)
-end
 
 --- Makes it a hero whom no routine or district removes, until `release`.
 ---@param name? string by which `world:pinned` finds it
