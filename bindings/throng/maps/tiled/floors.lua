@@ -2,6 +2,7 @@
 local errors = require "throng.checks.errors"
 local nodes = require "throng.maps.tiled.nodes"
 local properties = require "throng.maps.tiled.properties"
+local stamps = require "throng.maps.tiled.stamps"
 
 local floors = {}
 
@@ -106,12 +107,7 @@ end
 function floors.entries(reading)
   local entries = {}
   for _, floor in ipairs(reading.floors) do
-    local shapes = floor.shapes
-    for _, stamp in ipairs(floor.stamps) do
-      for _, shape in ipairs(stamp:shapes(reading)) do
-        shapes[#shapes + 1] = shape
-      end
-    end
+    local shapes = stamps.add_shapes(floor.stamps, reading, floor.shapes)
     local is_whole = not shapes[1] or floor.name == "ground" and reading.has_loose_tiles
     entries[floor.name] = { z = floor.z, shape = not is_whole and shapes or nil }
   end

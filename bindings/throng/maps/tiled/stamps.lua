@@ -115,12 +115,18 @@ function Stamp:shapes(reading)
   return shapes
 end
 
----@param shape throng.Shape
----@param place string
----@param keys? throng.maps.WallKeys
----@return throng.maps.Stamp
-function stamps.new(shape, place, keys)
-  return setmetatable({ shape = shape, place = place, keys = keys, rows = {}, ys = {} }, Stamp)
+--- Appends the shapes of them all.
+---@param list throng.maps.Stamp[]
+---@param reading throng.maps.Reading
+---@param shapes throng.Shape[]
+---@return throng.Shape[] shapes
+function stamps.add_shapes(list, reading, shapes)
+  for _, stamp in ipairs(list) do
+    for _, shape in ipairs(stamp:shapes(reading)) do
+      shapes[#shapes + 1] = shape
+    end
+  end
+  return shapes
 end
 
 --- The wall's stamp among those of the map, which gain it if they have none like it.
@@ -137,7 +143,7 @@ function stamps.shared(known, shape, place, keys)
   end
   local key = table.concat(words, " ")
   if not known[key] then
-    known[key] = stamps.new(shape, place, keys)
+    known[key] = setmetatable({ shape = shape, place = place, keys = keys, rows = {}, ys = {} }, Stamp)
     known[#known + 1] = known[key]
   end
   return known[key]

@@ -152,19 +152,6 @@ local function spread_costs(parts)
   end
 end
 
----@param cover throng.maps.Cover
----@param reading throng.maps.Reading
----@return throng.Shape[]
-local function shapes_of(cover, reading)
-  local shapes = {}
-  for _, stamp in ipairs(cover.stamps) do
-    for _, shape in ipairs(stamp:shapes(reading)) do
-      shapes[#shapes + 1] = shape
-    end
-  end
-  return shapes
-end
-
 ---@param painting throng.maps.Painting
 local function add_things(painting)
   local layer, reading, whole = painting.layer, painting.reading, painting.whole
@@ -173,13 +160,14 @@ local function add_things(painting)
     local lineage = inheritance.lineage(nil, nil, nil, layer.owner)
     local item =
       { name = layer.name, class = whole.class, layer = layer.name, x = painting.cell.x, y = painting.cell.y }
-    item.shapes, item.data = shapes_of(whole, reading), entries.data(lineage, reading.job)
+    item.shapes, item.data = stamps.add_shapes(whole.stamps, reading, {}), entries.data(lineage, reading.job)
     if lineage.thing ~= "path" and not whole.parts[1] then whole.parts[1] = { lineage = lineage, node = layer.node } end
     entries.add(reading, { item = item, node = layer.node, parts = whole.parts })
   end
   for _, cover in ipairs(painting.covers) do
     if cover.parts[1] then
-      entries.add_part(reading, cover.class, cover.name, shapes_of(cover, reading), layer.node, cover.parts)
+      local shapes = stamps.add_shapes(cover.stamps, reading, {})
+      entries.add_part(reading, cover.class, cover.name, shapes, layer.node, cover.parts)
     end
   end
 end
