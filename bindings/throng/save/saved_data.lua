@@ -145,12 +145,39 @@ function saved_data.get(reader)
   return saved
 end
 
+--- Fills tables that scripts may be holding with what was read, and has the rest refer to them.
+---@param saved throng.SavedData
+local function fill_kept(saved)
+  local decoded, kept = saved.decoded, saved.kept
+  for i = 1, saved.count do
+    local node, moved = decoded.queue[i], nil
+    for key, value in next, getmetatable(node) == nil and node or {} do
+      if kept[value] then node[key] = kept[value] end
+      if kept[key] then moved = { key, moved } end
+    end
+    while moved do
+      node[kept[moved[1]]], node[moved[1]], moved = node[moved[1]], nil, moved[2]
+    end
+  end
+  for fresh, old in next, kept do
+    for key in next, old do
+      old[key] = nil
+    end
+    for key, value in next, fresh do
+      old[key] = value
+    end
+  end
+  for owner, data in next, decoded.data do
+    decoded.data[owner] = kept[data] or data
+  end
+end
+
 ---@param world throng.World
 ---@param saved throng.SavedData
 function saved_data.restore(world, saved)
   local root, decoded = saved.root, saved.decoded
   scene_timers.take_over(world._timers, root.timers)
-  saved_values.move_into(decoded, saved.count, saved.kept)
+  fill_kept(saved)
   world.data, world._squads = root.data, root.squads
   for _, agent in pairs(world._agents) do
     rawset(agent, "data", nil)

@@ -46,35 +46,61 @@ end
 ---@field script? throng.Script
 ---@field frames? throng.Frames
 
+--- How many runs of scripts' frames a task has on the stacks. A tree that is inside an action has that one's too.
+---@param task throng.Task
+---@return integer
+local function count_runs(task)
+  if task.sort == "script" then return task.subject.acting and 2 or 1 end
+  return task.sort == "call" and 1 or 0
+end
+
+--- The runs of all the tasks, the innermost first: those on the running function's coroutine, and then the host's.
+---@param list throng.Task[]
+---@param thread? thread
+---@return throng.Frames[]
+local function capture_runs(list, thread)
+  local runs, on_coroutine, in_all = {}, 0, 0
+  for i = #list, 1, -1 do
+    in_all = in_all + count_runs(list[i])
+    if list[i].sort == "script" and list[i].subject.thread then on_coroutine = in_all end
+  end
+  if thread then frames.capture_all(runs, on_coroutine, thread) end
+  for i = #runs + 1, on_coroutine do
+    runs[i] = "it is inside a coroutine of its own"
+  end
+  frames.capture_all(runs, in_all)
+  return runs
+end
+
+--- What the last restore has yet to take up is saved as it was read.
+---@param saved? throng.SavedTask
+---@return throng.TasksInHand
+local function list_unfinished(saved)
+  local in_hand = {}
+  while saved do
+    in_hand[#in_hand + 1], saved = saved, saved.inner
+  end
+  return in_hand
+end
+
 --- On the host's stack.
 ---@param world throng.World
 ---@param thread? thread of the function that is running, which has stepped aside
 ---@return throng.TasksInHand
 function saved_tasks.capture(world, thread)
-  local in_hand, saved = {}, world._unfinished
-  while saved do
-    in_hand[#in_hand + 1], saved = saved, saved.inner
-  end
-  local list, found = world._unfinished and {} or current(world), {}
-  local on_coroutine, in_all = 0, 0 -- scripts on its stack, and on that and the host's
-  for i = #list, 1, -1 do
-    local script = list[i].sort == "script" and list[i].subject
-    in_all = in_all + ((script or list[i].sort == "call") and 1 or 0) + (script and script.acting and 1 or 0)
-    if script and script.thread then on_coroutine = in_all end
-  end
-  if thread then frames.capture_all(found, on_coroutine, thread) end
-  for _ = #found + 1, on_coroutine do
-    found[#found + 1] = "it is inside a coroutine of its own"
-  end
-  frames.capture_all(found, in_all)
+  if world._unfinished then return list_unfinished(world._unfinished) end
+  local list, in_hand = current(world), {}
+  local runs = capture_runs(list, thread)
   for i, task in ipairs(list) do
-    saved = tasks.sorts[task.sort].describe(task, world)
+    local saved, subject = tasks.sorts[task.sort].describe(task, world), task.subject
     in_hand[i], saved.sort = saved, task.sort
     if task.sort == "call" then
-      saved.root, saved.frames = task.subject.root, table.remove(found)
+      saved.root, saved.frames = subject.root, table.remove(runs)
+    elseif task.sort == "script" and subject.thread then
+      in_hand.script, in_hand.frames = subject, table.remove(runs)
     elseif task.sort == "script" then
-      in_hand.script, in_hand.frames = task.subject, table.remove(found)
-      if not task.subject.thread then in_hand.frames = task.subject.acting and table.remove(found) or nil end
+      table.remove(runs) -- a tree goes on from its state, and needs only its action's frames
+      in_hand.script, in_hand.frames = subject, subject.acting and table.remove(runs) or nil
     end
   end
   if list[1] then in_hand[#in_hand + 1] = { sort = "save" } end

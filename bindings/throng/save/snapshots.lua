@@ -21,10 +21,11 @@ local saved_roots = require "throng.save.saved_roots"
 local saved_scripts = require "throng.save.saved_scripts"
 local saved_tasks = require "throng.save.saved_tasks"
 local saved_things = require "throng.save.saved_things"
-local saved_values = require "throng.save.saved_values"
 local scenes = require "throng.scene.scenes"
 local scripts = require "throng.scripting.scripts"
 local tasks = require "throng.scripting.tasks"
+local value_reader = require "throng.save.value_reader"
+local value_writer = require "throng.save.value_writer"
 
 ---@class throng.World
 local World = core.World
@@ -52,7 +53,7 @@ end
 ---@return any bytes
 ---@return integer size
 local function write(world, in_hand)
-  local writer, running = saved_values.writer(world, not in_hand), in_hand and in_hand.script
+  local writer, running = value_writer.new(world, not in_hand), in_hand and in_hand.script
   local things = saved_data.put(writer)
   code_writer.begin(writer)
   writer.running = running and { [running] = in_hand and in_hand.frames } or {}
@@ -143,7 +144,7 @@ local function read(world, bytes)
   check_status(world, lib.throng_world_inspect_snapshot(world._handle, bytes, #bytes, info))
   local snapshot, extra, size = { same_scene = info.same_scene, given_scripts = {} }, extra_after(SIGNATURE)
   if extra then
-    local reader = saved_values.reader(world, extra, size)
+    local reader = value_reader.new(world, extra, size)
     snapshot.data = saved_data.get(reader)
     code_reader.begin(reader)
     snapshot.given_scripts = saved_things.get_scripts(reader, snapshot.data.root.things)
