@@ -112,6 +112,8 @@ local function new(fields)
     if not (world._plan or world._givers[value]) then roots.give(world, value) end
     runner:listen(world)
   end)
+  -- The root holds on to the giver, whose scene may be replaced before anybody has a turn.
+  things.after_set[runner.sort] = function(world, name) return world._thing_scripts and runner:root(world, name) end
   return runner
 end
 

@@ -65,12 +65,29 @@ local function put_from_script(writer, root)
   writer:put(scripts.restartable[root.behavior] or false)
 end
 
+--- Of a behaviour that a script gave, if its scene was loaded with it.
+---@param root throng.Root
+---@return throng.Fingerprint?
+local function loaded_fingerprint(root)
+  local giver = root.giver
+  return giver and permanents.all(giver.scene or giver)[root.behavior]
+end
+
+--- One behaviour may have several roots, as scenes come and go, so the hash has its code and not who gave it. Only one
+--- that a script made has variables of its own. The hash has the name of a declared one already.
+---@param root throng.Root
+---@return any
+local function hashed_form(root)
+  local loaded = loaded_fingerprint(root)
+  if loaded and loaded.parts then return fingerprints.digest(loaded, type(root.behavior) == "table") end
+  return root.giver and root.behavior or root.given and digest_of(root)
+end
+
 ---@param writer throng.Encoder
 ---@param root throng.Root
 function saved_roots.put(writer, root)
   local world, number = writer.world, writer.numbers[root]
-  -- One behaviour may have several roots, as scenes come and go. The hash has the name of a declared one already.
-  if writer.hashing then return writer:put(root.giver and root.behavior or root.given and digest_of(root)) end
+  if writer.hashing then return writer:put(hashed_form(root)) end
   writer:number(number or 0)
   if number then return end
   local sort = root == permanents.library and LIBRARY
@@ -81,8 +98,7 @@ function saved_roots.put(writer, root)
   if sort == FROM_SCRIPT then put_from_script(writer, root) end
   if sort == FROM_HOST then world._saved_roots[root] = { tick = world._tick, save = world._save_count } end
   local is_named = sort == DECLARED or sort == FROM_HOST
-  local giver = root.fingerprint and root.giver
-  local has_code = is_named or (giver and permanents.all(giver.scene or giver)[root.behavior])
+  local has_code = is_named or (root.fingerprint and loaded_fingerprint(root))
   writer:put(is_named and root.name)
   writer:put(has_code and digest_of(root) or false)
   writer:put(has_code and outline_of(root) or false)
@@ -197,7 +213,7 @@ function saved_roots.get(reader)
     expect(reader.roots[number], "a root")
     return reader.roots[number]
   end
-  local sort, world = reader:count("a root"), reader.world
+  local sort, world, was_missing = reader:count("a root"), reader.world, reader.missing
   local root = sort == FROM_SCRIPT and get_from_script(reader) or sort == LIBRARY and permanents.library or nil
   local name, digest, outline = reader:get(), reader:get(), reader:get()
   if sort == DECLARED or sort == FROM_HOST then
@@ -208,6 +224,10 @@ function saved_roots.get(reader)
   elseif root and root.giver and digest then
     expect(type(root.behavior) == "function" or scripts.is_tree(root.behavior), "a behaviour")
     root = roots.give(world, root.behavior, root.giver)
+  elseif sort == FROM_SCRIPT and type(digest) == "string" then
+    -- The scene that gave it is gone, but the host may have given this world the same code.
+    root = find_given(reader, "", digest)
+    if root then reader.missing = was_missing end
   end
   local saved = { root = root, changed = root and digest and digest_of(root) ~= digest, outline = outline }
   saved.from_script = sort == FROM_SCRIPT

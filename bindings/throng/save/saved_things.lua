@@ -9,6 +9,7 @@ local renames = require "throng.ffi.renames"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
 local thing_scripts = require "throng.agents.thing_scripts"
+local things = require "throng.scene.things"
 
 local saved_things = {}
 
@@ -121,15 +122,18 @@ end
 ---@param world throng.World
 ---@param saved table that has been checked
 ---@param given throng.GivenScripts
+---@return table<string, string[]> scriptless by sort: the things that have lost their scripts
 function saved_things.restore(world, saved, given)
+  local scriptless = {}
   for sort, old in pairs(world._made) do
-    local made, roots = {}, given[sort] or {}
+    local made, roots, names = {}, given[sort] or {}, {}
     renames.move(world, sort, roots)
     renames.move(world, sort, saved[sort] or {})
     for name, own in pairs(saved[sort] or {}) do
       local scene, entry = declared(world, sort, name), own.made
       renames.rewrite(world, entry)
-      if entry.script then
+      local had_script = entry.script
+      if had_script then
         local root = own.own_script and roots[name] or nil
         local script = root and root.behavior or own.own_script and (old[name] or {}).script
         entry.script, world._thing_roots[entry] = script or (scene and scene.script), root
@@ -139,8 +143,23 @@ function saved_things.restore(world, saved, given)
         end
       end
       if not scene or defs.same(without_code(scene), own.scene) then made[name] = entry end
+      if had_script and made[name] and not entry.script then names[#names + 1] = name end
     end
-    world._made[sort] = made
+    table.sort(names)
+    world._made[sort], scriptless[sort] = made, names
+  end
+  return scriptless
+end
+
+--- Makes plain goals and links of them, whose turns would otherwise take no time. Handlers may run.
+---@param world throng.World
+---@param scriptless table<string, string[]> what `restore` gave
+function saved_things.unscript(world, scriptless)
+  for _, runner in ipairs(thing_scripts) do
+    for _, name in ipairs(scriptless[runner.sort]) do
+      local ok, message = pcall(things.set, world, runner.sort, name, { script = false })
+      if not ok then faults.warn(world, "world:restore: " .. tostring(message)) end
+    end
   end
 end
 

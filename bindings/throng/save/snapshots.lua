@@ -118,6 +118,7 @@ end
 ---@field handlers? throng.SavedHandlers
 ---@field unfinished? throng.SavedTask
 ---@field playbacks? throng.SavedPlayback[]
+---@field scriptless? table<string, string[]> see `saved_things.restore`
 
 ---@param world throng.World
 ---@param status integer
@@ -190,7 +191,7 @@ local function restore_scripts(world, snapshot)
   world._removed_in_dispatch, world._event, world._restarted, world._unfinished = nil, nil, nil, unfinished
   if unfinished then unfinished.decoded = snapshot.data end -- with the `data` of those whose `removed` is still to come
   saved_data.restore(world, snapshot.data)
-  saved_things.restore(world, things, snapshot.given_scripts)
+  snapshot.scriptless = saved_things.restore(world, things, snapshot.given_scripts)
   restored_scripts.install(
     world,
     snapshot.scripts,
@@ -226,6 +227,7 @@ function World:restore(bytes)
   listen(self, snapshot.scripts.awaited, -1)
   if not ok then return nil, "world:restore: " .. tostring(message) end
   renaming.finish(self)
+  saved_things.unscript(self, snapshot.scriptless)
   events.dispatch(self)
   scripts.emit_restarts(self)
   events.emit(self, "restored")

@@ -390,6 +390,10 @@ function things.overlay(sort_name, old, value, path, info)
   return entry
 end
 
+--- By sort: what is called with the world and the name, once a call has added or changed a thing.
+---@type table<string, fun(world: throng.World, name: string)>
+things.after_set = {}
+
 --- Adds, changes or removes one thing: the body of `world:goal` and its like.
 ---@param world throng.World
 ---@param sort_name string
@@ -412,6 +416,7 @@ function things.set(world, sort_name, name, value)
     core.check(world, call, lib["throng_world_set_" .. sort_name](handle, def))
   end
   world._made[sort_name][name] = entry
+  if entry and things.after_set[sort_name] then things.after_set[sort_name](world, name) end
   events.flush(world)
 end
 

@@ -166,6 +166,54 @@ describe("a behaviour that is given in place", function()
   end)
 end)
 
+describe("a link's script that a replaced scene gave", function()
+  after_each(support.clean)
+
+  local function level(keys)
+    keys.obstacles = { throng.rect(10, 0, 1, 30) }
+    return support.square(keys)
+  end
+  local function fence(script)
+    return { type = "jump", from = { 9, 5 }, to = { 12, 5 }, duration = 2, script = script }
+  end
+  local vault = throng.tree.wait(4)
+
+  local function played()
+    local world = support.world(level { on = { bell = function(own) own:link("fence", fence(vault)) end } })
+    world:emit "bell"
+    assert(world:apply(level {}))
+    collectgarbage()
+    return world, world:spawn { at = { 8, 5 }, goal = "east" }
+  end
+
+  local function seconds_on_fence(world)
+    local agent, ticks = world:find()[1], 0
+    support.run_until(world, 12, function() ticks = ticks + (agent:floor() == "fence" and 1 or 0) end)
+    return ticks / throng.ticks_per_second
+  end
+
+  it("goes on in a new world whose host has given the same code", function()
+    local world, agent = played()
+    assert.is_true(support.run_until(world, 8, function() return agent:floor() == "fence" end))
+    world:step(30)
+    local fresh = support.world(level {})
+    fresh:link("fence", fence(vault))
+    assert(fresh:restore(world:save()))
+    assert.equal(world:hash(), fresh:hash())
+    assert.equal(seconds_on_fence(world), seconds_on_fence(fresh))
+    assert.equal(world:hash(), fresh:hash())
+  end)
+
+  it("is reported by a world that lacks it, where the link then takes its own time", function()
+    local told = {}
+    local fresh = support.world(level {}, { on_error = function(message) told[#told + 1] = message end })
+    assert(fresh:restore(played():save()))
+    support.contains(told[1], "links.fence.script", "this world does not have it")
+    assert.near(2, seconds_on_fence(fresh), 0.1)
+    assert.equal(1, #told)
+  end)
+end)
+
 describe("the hashes of peers", function()
   after_each(support.clean)
 
