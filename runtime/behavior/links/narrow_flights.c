@@ -28,8 +28,7 @@ static void follow_riders(const Crowd *crowd, Link *link)
 {
     EACH_RIDER(rider, link) {
         const int32_t slot = id_slot(rider->agent);
-        if (surface_link(crowd->floors, floors_surface_at(crowd->floors, crowd_position(crowd, slot))) != link)
-            continue;
+        if (floors_link_at(crowd->floors, crowd_position(crowd, slot)) != link) continue;
         const float along = vec_dot(crowd_velocity(crowd, slot), flight_axis(link));
         rider->stage = RIDE_RIDING;
         if (fabsf(along) > 0.3F * agent_speed(&crowd->agents[slot])) rider->to = along > 0;

@@ -46,8 +46,7 @@ void point_link_move(Links *links, Link *link)
         if (rider->stage == RIDE_RIDING) riding = rider;
     if (!riding || !crowd_slot(crowd, riding->agent) ||
         crowd->tiers.frozen[crowd->agents[id_slot(riding->agent)].tier] ||
-        surface_link(crowd->floors, floors_surface_at(crowd->floors, crowd_position(crowd, id_slot(riding->agent)))) !=
-            link)
+        floors_link_at(crowd->floors, crowd_position(crowd, id_slot(riding->agent))) != link)
         return;
     const Vec2 end = real_stop(crowd->floors, link, riding->to);
     const float ticks = (float)max_int(ticks_from_seconds(link->duration), 1);

@@ -37,7 +37,7 @@ static int32_t wanted_stop(const Links *links, const Link *link, int32_t from, i
                              : order_crossing_ahead(links->orders, slot, reach, ends);
     if (!crosses || stop_near(link, ends[0]) != from) return -1;
     const Floors *floors = links->crowd->floors;
-    if (link_is_flight(link)) return surface_link(floors, floors_surface_at(floors, ends[1])) == link ? 1 - from : -1;
+    if (link_is_flight(link)) return floors_link_at(floors, ends[1]) == link ? 1 - from : -1;
     const int32_t to = stop_near(link, ends[1]);
     return to == from ? -1 : to;
 }
@@ -91,8 +91,7 @@ void ride_queue_enlist(Links *links, Link *link)
     for (int32_t stop = 0; stop < stops; stop++) {
         Comers comers = {links, link->stops[stop].at};
         float reach = vec_distance(car.low, car.high) / 2;
-        for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count;
-             rider++)
+        EACH_RIDER(rider, link)
             if (rider->from == stop && rider->stage == RIDE_WAITING &&
                 crowd->agents[id_slot(rider->agent)].ride_control == CONTROL_STANDS)
                 reach = max_float(reach,
@@ -135,8 +134,7 @@ static bool is_not_before(void *context, int32_t slot, Vec2 position)
 void ride_queue_direct(Links *links, const Link *link)
 {
     Crowd *crowd = links->crowd;
-    for (const Rider *rider = link->car.riders.items; rider < link->car.riders.items + link->car.riders.count;
-         rider++) {
+    EACH_RIDER(rider, link) {
         if (rider->stage != RIDE_WAITING) continue;
         const int32_t slot = id_slot(rider->agent);
         const Agent *agent = &crowd->agents[slot];

@@ -52,11 +52,9 @@ void rides_tick(Links *links)
 
 void rides_finish(Crowd *crowd, int32_t slot)
 {
-    const Link *link = crowd->floors
-                           ? surface_link(crowd->floors, floors_surface_at(crowd->floors, crowd_position(crowd, slot)))
-                           : NULL;
-    if (!link) return;
-    EACH_RIDER(rider, link) rider->finished |= rider->agent == crowd_id(crowd, slot);
+    const Link *link = floors_link_at(crowd->floors, crowd_position(crowd, slot));
+    Rider *rider = link ? link_rider(link, crowd_id(crowd, slot)) : NULL;
+    if (rider) rider->finished = true;
 }
 
 void ride_release_all(Crowd *crowd, Link *link)

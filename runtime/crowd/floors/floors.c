@@ -40,6 +40,13 @@ void floors_destroy(Floors *floors)
     memory_free(memory, floors);
 }
 
+Rider *link_rider(const Link *link, ThrongAgentId agent)
+{
+    for (int32_t i = 0; i < link->car.riders.count; i++)
+        if (link->car.riders.items[i].agent == agent) return &link->car.riders.items[i];
+    return NULL;
+}
+
 int32_t floors_surface_named(const Floors *floors, const Name *name)
 {
     for (int32_t i = 0; floors && i < floors_surface_count(floors); i++)

@@ -190,7 +190,12 @@ static inline Box surface_box(const Floors *floors, int32_t surface, Box real)
     return box_common(box_shifted(real, surface_shift(floors, surface)), box_shifted(own->bounds, own->slot.shift));
 }
 
-/* These two take NULL, for a flat level. */
+/* These three take NULL, for a flat level. This one gives NULL for a point of a floor. */
+static inline Link *floors_link_at(const Floors *floors, Vec2 point)
+{
+    return floors ? surface_link(floors, floors_surface_at(floors, point)) : NULL;
+}
+
 static inline Vec2 floors_real_position(const Floors *floors, Vec2 point)
 {
     return floors ? vec_sub(point, surface_shift(floors, floors_surface_at(floors, point))) : point;
@@ -200,6 +205,9 @@ static inline bool floors_on_one_surface(const Floors *floors, Vec2 a, Vec2 b)
 {
     return !floors || floors_surface_at(floors, a) == floors_surface_at(floors, b);
 }
+
+/* NULL for someone who neither takes it nor waits to. */
+Rider *link_rider(const Link *link, ThrongAgentId agent);
 
 /* NO_SURFACE for none. */
 int32_t floors_surface_named(const Floors *floors, const Name *name);

@@ -53,11 +53,9 @@ bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from)
 Vec2 rider_exit(const Crowd *crowd, int32_t slot)
 {
     const Vec2 at = crowd_position(crowd, slot);
-    const Link *link = crowd->floors ? surface_link(crowd->floors, floors_surface_at(crowd->floors, at)) : NULL;
-    for (int32_t i = 0; link && !link_is_flight(link) && i < link->car.riders.count; i++)
-        if (link->car.riders.items[i].agent == crowd_id(crowd, slot))
-            return link->stops[link->car.riders.items[i].to].at;
-    return at;
+    const Link *link = floors_link_at(crowd->floors, at);
+    const Rider *rider = link && !link_is_flight(link) ? link_rider(link, crowd_id(crowd, slot)) : NULL;
+    return rider ? link->stops[rider->to].at : at;
 }
 
 float arrival_distance(const Crowd *crowd, const Agent *agent)
