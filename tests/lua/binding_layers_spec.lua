@@ -113,6 +113,7 @@ end)
 describe("the scripts", function()
   -- These, and everything in checks/, take no world.
   local HELPERS = {
+    ["throng.compiler"] = true,
     ["throng.ffi.files"] = true,
     ["throng.ffi.native"] = true,
     ["throng.ffi.thread_clock"] = true,
