@@ -68,10 +68,10 @@ end
 ---@param dy number
 ---@return number x where it ends
 ---@return number y
----@overload fun(self: throng.Agent, by: throng.Point): number, number
+---@overload fun(self: throng.Agent, by: number[]): number, number
 function Agent:slide(dx, dy)
   local handle = objects.enter(self, "body:slide:")
-  dx, dy = places.take_point(self._world, "body:slide:", dx, dy)
+  dx, dy = places.take_vector("body:slide:", dx, dy)
   objects.check(self, "body:slide:", lib.throng_body_slide(handle, self.id, dx, dy))
   return self:position()
 end

@@ -56,8 +56,7 @@ end
 ---@overload fun(self: throng.Agent, velocity: number[])
 function Agent:impulse(vx, vy)
   local handle = objects.enter(self, "agent:impulse:")
-  if objects.is_agent(vx) then errors.expected("agent:impulse:", "two numbers", vx) end
-  vx, vy = places.take_point(self._world, "agent:impulse:", vx, vy)
+  vx, vy = places.take_vector("agent:impulse:", vx, vy)
   objects.check(self, "agent:impulse:", lib.throng_agent_impulse(handle, self.id, vx, vy))
 end
 

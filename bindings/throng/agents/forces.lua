@@ -51,7 +51,7 @@ end
 ---@param y? number
 function Agent:push(x, y)
   local handle = objects.enter(self, "agent:push:")
-  local force_x, force_y = places.take_point(self._world, "agent:push:", x, y)
+  local force_x, force_y = places.take_vector("agent:push:", x, y)
   objects.check(self, "agent:push:", lib.throng_agent_push(handle, self.id, force_x, force_y))
 end
 
@@ -96,7 +96,7 @@ function World:push(filter, x, y)
   if type(x) == "function" then
     matches = ask_field(self, x, ids, forces, matches)
   else
-    local force_x, force_y = places.take_point(self, "world:push:", x, y)
+    local force_x, force_y = places.take_vector("world:push:", x, y)
     for i = 0, matches - 1 do
       forces[2 * i], forces[2 * i + 1] = force_x, force_y
     end

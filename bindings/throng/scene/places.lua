@@ -85,6 +85,15 @@ function places.take_point(world, path, first, second, third, fourth)
   return x, y, second, third
 end
 
+--- A vector from a call's arguments, as two numbers or as one table.
+---@param path string
+---@return number x
+---@return number y
+function places.take_vector(path, first, second)
+  if type(first) ~= "number" then return places.vector(first, path) end
+  return check.number(first, errors.join(path, "x")), check.number(second, errors.join(path, "y"))
+end
+
 --- Adds `floor` and `z` to the keys of a def that has a ThrongFloorRef.
 ---@param keys throng.Schema
 ---@return throng.Schema
