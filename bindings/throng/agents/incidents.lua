@@ -139,7 +139,10 @@ local function info_of(incident, path)
 end
 
 ---@return boolean
-function Incident:alive() return info_of(self, "incident:alive:").alive end
+function Incident:alive()
+  if incidents.is_incident(self) and not self._world._handle then return false end
+  return info_of(self, "incident:alive:").alive
+end
 
 --- How many watch it, or are scared by it.
 ---@return integer

@@ -140,6 +140,14 @@ describe("a scare", function()
     assert.same({ 4, 6 }, { #used, #arrivals })
   end)
 
+  it("is over once its world is closed", function()
+    local world = support.world { size = { 10, 10 } }
+    local scare = world:scare(5, 5)
+    assert.is_true(scare:alive())
+    world:close()
+    assert.is_false(scare:alive())
+  end)
+
   it("is refused when it makes no sense", function()
     local world = support.world { size = { 10, 10 } }
     support.refuses(function() world:scare(50, 5) end, "off the map")
