@@ -28,10 +28,13 @@ local function read_spots(def, value, path)
   if value == false then return end
   local spots = check.list(value, path, "a list of spots")
   if #spots == 0 then errors.expected(path, "at least one spot", value) end
-  local numbers = defs.doubles(3 * #spots)
+  local numbers, floor = defs.doubles(3 * #spots), defs.read_name(def.floor.name) or "ground"
   for i, spot in ipairs(spots) do
     local spot_path = errors.join(path, i)
     if type(spot) ~= "table" or spot[4] ~= nil then errors.expected(spot_path, "{ x, y, heading }", spot) end
+    if type(spot.floor) == "string" and not def.floor.by_z and spot.floor ~= floor then
+      errors.raise(errors.join(spot_path, "floor"), "a spot is on its goal's floor, which is '%s'", floor)
+    end
     local heading = spot[3] or spot.heading
     numbers[3 * i - 3] = check.number(spot[1] or spot.x, errors.join(spot_path, "x"))
     numbers[3 * i - 2] = check.number(spot[2] or spot.y, errors.join(spot_path, "y"))
