@@ -147,7 +147,8 @@ local function maker(sort)
     local read = { time = 0.5, speed = math.huge, acceleration = math.huge, precision = 1e-4 }
     option_keys:read(read, options or {}, call)
     local made = setmetatable({ sort = sort, options = read, seeking = false }, Follower)
-    made:jump(start)
+    made.target_x, made.target_y = made:read(call, start)
+    made:land()
     return made
   end
 end

@@ -61,6 +61,7 @@ describe("a follower", function()
   it("refuses bad input, and stays as it was", function()
     local eased = follower.point { 1, 2 }
     support.refuses(function() follower.number(0, { sped = 1 }) end, "sped", "speed")
+    support.refuses(function() follower.number("1") end, "follower.number")
     support.refuses(function() follower.angle(0, { time = 0 }) end, "time")
     support.refuses(function() eased:arrive(3, 0 / 0) end, "y")
     support.refuses(function() eased:seek(3, 4) end, "speed")
