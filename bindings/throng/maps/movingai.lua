@@ -19,7 +19,7 @@ local NOT_TERRAIN = "[^.GS@OTW]"
 ---@param text string
 ---@return fun(): string?, integer
 local function line_reader(text)
-  local next_line = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?")
+  local next_line = text:gsub("\r\n?", "\n"):gmatch("([^\n]*)\n?")
   local number = 0
   return function()
     local line = next_line()
@@ -107,10 +107,6 @@ end
 ---@return string? message what is wrong, and on which line
 function movingai.read(text, tile)
   tile = tile or 1
-  if type(tile) ~= "number" or not (tile > 0 and tile < math.huge) then
-    return nil, ("tile: must be a number above 0, not %s"):format(quote(tostring(tile)))
-  end
-  if text:find("^\255\254") or text:find("^\254\255") then return nil, "the file is UTF-16; save it as UTF-8" end
   local next_line = line_reader(text)
   local header, header_message = read_header(next_line)
   if not header then return nil, header_message end

@@ -1,10 +1,12 @@
 local movingai = require "throng.maps.movingai"
+local samples = require "tests.lua.maps.map_samples"
+local support = require "tests.lua.support"
 
 local SMALL = "type octile\nheight 3\nwidth 5\nmap\n@@..T\n@@G.W\n.OS..\n"
 local SMALL_MAP = { size = { 5, 3 }, obstacles = { { 0, 0, 2, 2 }, { 4, 0, 1, 2 }, { 1, 2, 1, 1 } } }
 
-local function refusal(text, tile)
-  local map, message = movingai.read(text, tile)
+local function refusal(text)
+  local map, message = movingai.read(text)
   assert.is_nil(map)
   return message
 end
@@ -14,6 +16,8 @@ local function file_of(rows)
 end
 
 describe("the Moving AI reader", function()
+  after_each(support.clean)
+
   it(
     "knows every terrain letter, and merges tiles into rects",
     function() assert.same(SMALL_MAP, movingai.read(SMALL)) end
@@ -27,7 +31,6 @@ describe("the Moving AI reader", function()
 
   it("reads a file however it was saved", function()
     for _, text in ipairs {
-      "\239\187\191" .. SMALL,
       (SMALL:gsub("\n", "\r\n")),
       (SMALL:gsub("\n", "\r")),
       (SMALL:gsub("\n", " \t\n")),
@@ -37,6 +40,12 @@ describe("the Moving AI reader", function()
     } do
       assert.same(SMALL_MAP, movingai.read(text))
     end
+  end)
+
+  it("is given UTF-8 without its byte order mark, and a tile above 0", function()
+    samples.assert_walls({ "##..#", "##..#", ".#..." }, samples.world("a.map", "\239\187\191" .. SMALL))
+    assert.error_matches(function() samples.world("a.map", "\255\254t\0") end, "UTF%-16")
+    assert.error_matches(function() samples.world("a.map", SMALL, { map = { tile = 0 } }) end, "map%.tile")
   end)
 
   it("covers each blocked tile once, and no open one", function()
@@ -76,8 +85,6 @@ describe("the Moving AI reader", function()
       assert.equal(case[3], refusal((SMALL:gsub(case[1], case[2]))))
     end
     assert.equal("the file ends before its 'map' line", refusal(""))
-    assert.equal("the file is UTF-16; save it as UTF-8", refusal("\255\254t\0"))
-    assert.equal("tile: must be a number above 0, not '0'", refusal(SMALL, 0))
   end)
 
   it("refuses a map of too many obstacles", function()
