@@ -9,6 +9,7 @@ local errors = require "throng.checks.errors"
 ---@field private order string[]
 ---@field private readers table<string, throng.Reader>
 ---@field private required string[]
+---@field private unrolled? throng.Reader calls the readers, as they were when it was made
 ---@field private base? throng.Schema
 ---@field private world_keys? fun(world: throng.World): table<string, any>
 local Schema = {}
@@ -22,6 +23,7 @@ function Schema:add(key, reader)
   assert(not self.readers[key], "the schema has that key already")
   self.order[#self.order + 1] = key
   self.readers[key] = reader
+  self.unrolled = nil
   return self
 end
 
@@ -75,20 +77,31 @@ function Schema:keys(world)
   return keys
 end
 
+local SOURCE = debug.getinfo(1, "S").source
+local OPENING = "local readers, join = ... return function(target, input, path, world) local value"
+local STEP = "value = input[%q] if value ~= nil then readers[%q](target, value, join(path, %q), world) end"
+
+--- A loop over the keys would split the compiled code of every call that takes options. In one piece, it makes no
+--- garbage, and the paths for its errors are constants.
+---@param order string[]
+---@param readers table<string, throng.Reader>
+---@return throng.Reader
+local function unroll(order, readers)
+  local lines = { OPENING }
+  for i, key in ipairs(order) do
+    lines[i + 1] = STEP:format(key, key, key)
+  end
+  return assert(loadstring(table.concat(lines, " ") .. " end", SOURCE))(readers, errors.join)
+end
+
 --- Reads the keys that are its own, and ignores the others.
 ---@param target any
 ---@param input table
 ---@param path string
 ---@param world? throng.World
 function Schema:fill(target, input, path, world)
-  local order, readers = self.order, self.readers
-  for i = 1, #order do
-    local key = order[i]
-    local value = input[key]
-    if value ~= nil then
-      readers[key](target, value, errors.join(path, key), world --[[@as throng.World]])
-    end
-  end
+  if not self.unrolled then self.unrolled = unroll(self.order, self.readers) end
+  self.unrolled(target, input, path, world --[[@as throng.World]])
 end
 
 --- Names the first by the alphabet, since the order of `pairs` differs from run to run.

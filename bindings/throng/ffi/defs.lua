@@ -3,19 +3,23 @@
 -- A C pointer keeps nothing alive, so whatever a def points to lives here until the next `defs.reset`. No script may
 -- run between building a def and passing it, because its own calls would reuse the memory.
 local check = require "throng.checks.check"
+local clear_table = require "table.clear"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
 local new_table = require "table.new"
 
 local defs = {}
 
-local BLOCK_WORDS = 4096
+local BLOCK_WORDS, FEW_ANCHORS = 4096, 8
 local block = ffi.new("double[?]", BLOCK_WORDS)
 local state = { used_words = 0, anchor_count = 0, anchors = {} }
 
+--- It has no loop, which would split the compiled code of every call.
 function defs.reset()
-  for i = 1, state.anchor_count do
-    state.anchors[i] = nil
+  if state.anchor_count > FEW_ANCHORS then
+    state.anchors = {}
+  elseif state.anchor_count > 0 then
+    clear_table(state.anchors)
   end
   state.used_words, state.anchor_count = 0, 0
 end
