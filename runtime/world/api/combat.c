@@ -115,7 +115,7 @@ ThrongStatus throng_world_cast(ThrongWorld *world, const ThrongCastDef *cast, Th
                      shift);
     TRY(read_length(&world->reader, "radius", def.radius, 0, THRONG_MAX_LEVEL_METERS, &radius));
     TRY(filter_read(&world->reader, def.filter, &filter));
-    const CastHit first = cast_first_hit(&filter, world->simd, from, to, radius, shooter);
+    const CastHit first = cast_first_hit(&filter, from, to, radius, shooter);
     filter_release(&filter);
     ThrongCastHit hit = {.hit = first.found};
     if (first.found) {

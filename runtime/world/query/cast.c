@@ -14,7 +14,7 @@ static bool can_be_hit(void *context, int32_t slot, Vec2 position)
 }
 
 /* The agents come first, as in a crowd they leave the least of the way to be searched again. */
-CastHit cast_first_hit(const AgentFilter *filter, ThrongSimd simd, Vec2 from, Vec2 to, float radius, int32_t spared)
+CastHit cast_first_hit(const AgentFilter *filter, Vec2 from, Vec2 to, float radius, int32_t spared)
 {
     const Level *level = filter->crowd->level;
     const Box bounds = level_bounds(level);
@@ -27,7 +27,7 @@ CastHit cast_first_hit(const AgentFilter *filter, ThrongSimd simd, Vec2 from, Ve
                       can_be_hit,
                       &(CastTargets){filter, spared},
                       .length = min_float(vec_distance(from, to), vec_distance(bounds.low, bounds.high) + 1)};
-    crowd_cast(filter->crowd, simd, &cast);
+    crowd_cast(filter->crowd, filter->simd, &cast);
     const Vec2 end = vec_along(from, cast.direction, cast.length);
     const float share = level_cast(level, from, end, radius);
     if (share < 1) return (CastHit){true, vec_lerp(from, end, share), 0};

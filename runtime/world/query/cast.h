@@ -11,6 +11,6 @@ typedef struct CastHit {
 } CastHit;
 
 /* It passes the agent in the slot `spared`, and all who do not match. */
-CastHit cast_first_hit(const AgentFilter *filter, ThrongSimd simd, Vec2 from, Vec2 to, float radius, int32_t spared);
+CastHit cast_first_hit(const AgentFilter *filter, Vec2 from, Vec2 to, float radius, int32_t spared);
 
 #endif

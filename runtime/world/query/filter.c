@@ -3,6 +3,7 @@
 #include "behavior/squads/squad_state.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
+#include "world/query/candidates.h"
 #include "world/query/sight.h"
 #include "world/scene/defs.h"
 
@@ -51,6 +52,7 @@ ThrongStatus filter_read(const Reader *reader, const ThrongFilterDef *given, Age
 {
     memset(filter, 0, offsetof(AgentFilter, below)); /* clearing the amounts too would double the cost of a cast */
     filter->crowd = reader->crowd;
+    filter->simd = reader->simd;
     filter->box = box_around(vec(0, 0), 2 * THRONG_MAX_LEVEL_METERS);
     filter->least_cosine = -1;
     filter->surface = NO_SURFACE;
@@ -171,18 +173,7 @@ bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position)
 
 /* ---- Listing ----
  *
- * A first pass lists those who may match from the stores alone, since each agent's record is a cache miss. Later passes
- * thin the list, for only those parts of the filter that are given. */
-
-enum { KNOWN_PROFILES = 63 }; /* the first ids, for which the first pass has the answer */
-
-typedef struct Candidates {
-    uint64_t profiles; /* a bit for each id that matches; the last stands for all later ones, and is set */
-    Vec2 center;       /* of a disc that holds all who match */
-    float radius;
-    int32_t *slots;
-    int32_t count;
-} Candidates;
+ * A first pass lists candidates. Later passes thin the list, for only those parts of the filter that are given. */
 
 static uint64_t matching_profiles(const AgentFilter *filter)
 {
@@ -210,19 +201,6 @@ static inline bool is_in_disc(const Candidates *list, Vec2 position)
 static inline bool is_person(const Columns *c, int32_t index)
 {
     return (unsigned)(c->slot[index] != 0) & (unsigned)(c->mode[index] != MODE_BODY);
-}
-
-static void list_indices(Candidates *out, const Columns *columns, int32_t first, int32_t end)
-{
-    Candidates list = *out; /* copies, which the compiler knows that no store changes */
-    const Columns c = *columns;
-    if (list.radius == INFINITY)
-        for (int32_t i = first; i < end; i++) list_if(&list, is_person(&c, i), c.slot[i], c.profile[i]);
-    else
-        for (int32_t i = first; i < end; i++)
-            list_if(&list, (unsigned)is_person(&c, i) & (unsigned)is_in_disc(&list, column_position(&c, i)), c.slot[i],
-                    c.profile[i]);
-    out->count = list.count;
 }
 
 static void list_chunk(Candidates *out, const Crowd *crowd, int32_t chunk)
@@ -277,18 +255,17 @@ static bool list_from_rosters(Candidates *list, const AgentFilter *filter, Roste
            crowd_visit_rosters(crowd, type, names, filter->box, list_enrolled, &(Listing){crowd, list});
 }
 
-static void list_on_ground(Candidates *list, const Crowd *crowd, Box box)
+static void list_on_ground(Candidates *list, const AgentFilter *filter)
 {
+    const Crowd *crowd = filter->crowd;
     const Grid *grid = &crowd->grid;
-    const Box wide = box_grow(box, grid_displacement(grid) + 1e-3F);
-    const GridRow *last = &grid->rows.items[grid_row_of(grid, wide.high.y)];
-    for (const GridRow *row = &grid->rows.items[grid_row_of(grid, wide.low.y)]; row <= last; row++)
-        if (row->count > 0)
-            list_indices(list, &crowd->store.now, grid_seek(grid, row, wide.low.x), grid_seek(grid, row, wide.high.x));
+    const Box box = filter->box;
+    WIDE_PICK(filter->simd, candidates_list_rows)(list, grid, &crowd->store.now, box);
     if (grid->sorted < crowd->store.used)
         grid_visit_newcomers(grid, &crowd->store, box, list_newcomer, &(Listing){crowd, list});
 
     const Background *background = &crowd->background;
+    if (background->count == 0) return;
     const CellRange range = background_cells_reaching(background, box);
     for (int32_t row = range.rows.first; row <= range.rows.last; row++)
         for (int32_t column = range.columns.first; column <= range.columns.last; column++)
@@ -297,12 +274,25 @@ static void list_on_ground(Candidates *list, const Crowd *crowd, Box box)
                 list_chunk(list, crowd, at);
 }
 
+static bool needs_record(const AgentFilter *filter)
+{
+    return reads_record(&filter->def) ||
+           ((filter->kinds || filter->tags) && filter->crowd->profiles.by_id.count > KNOWN_PROFILES);
+}
+
+static bool needs_pose(const AgentFilter *filter) { return filter->region || filter->least_cosine > -1; }
+
+static bool lists_only_matches(const AgentFilter *filter)
+{
+    return !needs_record(filter) && !needs_pose(filter) && filter->def.below_count == 0 &&
+           filter->def.above_count == 0 && !filter->def.sees.type && !filter->crowd->floors;
+}
+
 static int32_t keep_by_agent(const AgentFilter *filter, int32_t *slots, int32_t count)
 {
     const Crowd *crowd = filter->crowd;
-    const bool by_record =
-        reads_record(&filter->def) || ((filter->kinds || filter->tags) && crowd->profiles.by_id.count > KNOWN_PROFILES);
-    const bool by_pose = filter->region || filter->least_cosine > -1;
+    const bool by_record = needs_record(filter);
+    const bool by_pose = needs_pose(filter);
     if (!by_record && !by_pose) return count;
     int32_t kept = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -319,11 +309,12 @@ static int32_t list_in_plane(const AgentFilter *filter, int32_t *out_slots)
 {
     const Crowd *crowd = filter->crowd;
     const bool is_disc = !filter->region && filter->within.type != PLACE_NONE;
-    Candidates list = {matching_profiles(filter), filter->within.point, .radius = is_disc ? filter->radius : INFINITY};
+    Candidates list = {matching_profiles(filter), filter->within.point, is_disc ? filter->radius : INFINITY,
+                       .narrows = filter->narrows};
     list.slots = out_slots;
     if (!list_from_rosters(&list, filter, ROSTER_OF_KIND, filter->kinds) &&
         !list_from_rosters(&list, filter, ROSTER_OF_TAG, filter->tags)) {
-        if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, crowd, filter->box);
+        if (crowd_may_have_on_ground(crowd, filter->kinds)) list_on_ground(&list, filter);
         crowd_visit_flyers(crowd, filter->box, filter->kinds, list_slot, &(Listing){crowd, &list});
     }
     const int32_t count = keep_by_agent(filter, out_slots, keep_by_columns(filter, out_slots, list.count));
@@ -446,11 +437,13 @@ static ThrongAgentId nearest_of(const Crowd *crowd, Location from, const int32_t
     return nearest;
 }
 
+enum { LEAST_REACH = 2, MOST_REACH = 16 }; /* m, of the first search for the nearest */
+
 /* m: a box that reaches so far holds a few dozen, if they stand as thinly all round the point as along its row. To
  * search a smaller one would cost hardly less. */
 static int32_t first_reach(const Crowd *crowd, Vec2 from)
 {
-    enum { AGENTS_IN_BOX = 48, SAMPLED = 4, LEAST_REACH = 2, MOST_REACH = 16 };
+    enum { AGENTS_IN_BOX = 48, SAMPLED = 4 };
     const Grid *grid = &crowd->grid;
     const GridRow *row = &grid->rows.items[grid_row_of(grid, from.y)];
     if (crowd->floors || crowd->background.count > 0 || row->count < 2 * SAMPLED) return LEAST_REACH;
@@ -473,7 +466,10 @@ ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, flo
     }
     const bool is_centred = !filter->region && vec_is_zero(vec_sub(filter->within.point, from));
     const float radius = filter->radius;
-    int32_t first = first_reach(filter->crowd, from);
+    filter->narrows = is_centred && lists_only_matches(filter);
+    const bool is_all_in_rows = filter->crowd->background.count == 0 && filter->crowd->flyers.count == 0;
+    int32_t first =
+        filter->narrows && is_all_in_rows && radius < MOST_REACH ? MOST_REACH : first_reach(filter->crowd, from);
     if (is_centred && radius <= 2 * (float)first) first = (int32_t)radius + 1; /* one search, in place of two */
     for (int32_t reach = first;; reach *= 4) {
         const Box near = box_around(from, (float)reach);

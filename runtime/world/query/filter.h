@@ -6,6 +6,7 @@
 
 typedef struct AgentFilter {
     const Crowd *crowd;
+    ThrongSimd simd;
     ThrongFilterDef def;
     const NameList *kinds, *tags;
     Place within;
@@ -17,6 +18,7 @@ typedef struct AgentFilter {
     int32_t surface; /* that all who match are on, or NO_SURFACE for any */
     float height;    /* unless it is NaN, they may also be past one of its seams, at about this height */
     Vec2 shift;      /* that a position has had added */
+    bool narrows;    /* see Candidates */
     Vec2 seen;
     float least_cosine; /* of the angle between an agent's heading and the way to what it sees; -1 for any */
     ColumnAmount below[THRONG_MAX_COLUMNS], above[THRONG_MAX_COLUMNS]; /* as many as the def says */

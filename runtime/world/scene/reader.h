@@ -14,6 +14,7 @@ typedef struct Reader {
     const Things *things;
     const Declarations *declarations;
     const Crowd *crowd; /* for agents' ids and positions, and the level's bounds */
+    ThrongSimd simd;    /* for filters */
     bool restoring;     /* a snapshot may name things and agents that were gone when it was saved */
     bool keeps_real;    /* places are not put on their floors */
     /* Where places go that say no floor; see floors_surface_under. With `exactly`, on that very surface. */

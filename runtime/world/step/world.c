@@ -33,6 +33,7 @@ static void link_scene(ThrongWorld *world)
         .things = &world->things,
         .declarations = &world->declarations,
         .crowd = &world->crowd,
+        .simd = world->simd,
         .restoring = world->reader.restoring,
     };
     SceneEditor *editor = &world->editor;

@@ -51,6 +51,27 @@ describe("a search by kind or tag", function()
     assert_right(world)
   end)
 
+  it("finds the nearest of a common tag among walkers, however many sorts of agent there are", function()
+    for _, sorts in ipairs { 2, 50, 80 } do
+      local world = support.world { size = { 90, 90 } }
+      for i = 1, sorts do
+        local tags = { i % 2 == 0 and "red" or "blue", "company" .. i }
+        world:spawn { at = FIELD, count = math.floor(1600 / sorts), tags = tags, goal = { 45, 45 } }
+      end
+      world:step(20)
+      local reds = world:find { tag = "red" }
+      for i = 0, 39 do
+        local x, y, radius, least = i * 37 % 100 - 5, i * 53 % 100 - 5, 1 + i % 20, math.huge
+        for _, red in ipairs(reds) do
+          least = math.min(least, support.distance(red, x, y))
+        end
+        assert.near(least, select(2, world:nearest(x, y, { tag = "red" })), 1e-4)
+        local _, distance = world:nearest(x, y, { tag = "red", radius = radius })
+        assert.near(least <= radius and least or 0, distance or 0, 1e-4)
+      end
+    end
+  end)
+
   it("stays right while a kind grows common and dwindles again", function()
     local world = support.world { size = { 90, 90 }, kinds = { guard = { tags = "armed" }, cook = {} } }
     for _, count in ipairs { 20, 200, 400 } do
