@@ -445,15 +445,14 @@ static TileGraph *assemble(Bake *bake)
     return graph;
 }
 
+/* A tile with discs serves one search, which leaves it by few of its portals, and takes each as a step of its own. */
 static void find_ways_to_portals(Bake *bake, TileGraph *graph)
 {
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)graph->portal_count * graph->node_count; i++) graph->costs[i] = INFINITY;
+    if (bake->baker->raster.terrain->disc_count > 0) return;
     int64_t edges = 0;
-    for (int32_t portal = 0; portal < graph->portal_count; portal++) {
-        const ptrdiff_t first = (ptrdiff_t)portal * graph->node_count;
-        for (int32_t node = 0; node < graph->node_count; node++) graph->costs[first + node] = INFINITY;
-        graph->costs[first + portal] = 0;
-        edges += tile_graph_spread(graph, graph->costs + first, graph->next + first, bake->baker->heap.items);
-    }
+    for (int32_t portal = 0; portal < graph->portal_count; portal++)
+        edges += tile_graph_find_ways_to(graph, portal, bake->baker->heap.items);
     bake->work += edges / EDGES_PER_WORK;
 }
 

@@ -344,6 +344,11 @@ static void close_portal(PortalSearch *search, SearchEntry own)
         table->costs.items[index_of(search, own)] + PORTAL_COST + beyond->graph->portals[exit.portal].cost;
     table->flags.items[index_of(search, exit)] |= PORTAL_CLOSED | PORTAL_EXIT;
     table->costs.items[index_of(search, exit)] = cost;
+    /* The heap has had room for this tile since it was baked. */
+    TileContext *context = context_of(search);
+    if (!tile_graph_has_ways_to(beyond->graph, exit.portal))
+        context->work +=
+            tile_graph_find_ways_to(beyond->graph, exit.portal, context->baker.heap.items) / EDGES_PER_WORK;
     relax(search, exit.row, beyond, tile_graph_costs_to(beyond->graph, exit.portal), cost);
     if (beyond == search->start.tile) look_from_start(search);
 }

@@ -64,6 +64,13 @@ int32_t tile_graph_spread(const TileGraph *graph, float *costs, int16_t *next, N
     return edges;
 }
 
+int32_t tile_graph_find_ways_to(const TileGraph *graph, int32_t portal, NodeCost *heap)
+{
+    const ptrdiff_t first = (ptrdiff_t)portal * graph->node_count;
+    graph->costs[first + portal] = 0;
+    return tile_graph_spread(graph, graph->costs + first, graph->next + first, heap);
+}
+
 void sight_begin(Sight *sight, const TileGraph *graph, int32_t trapezoid, Vec2 eye)
 {
     sight->graph = graph;

@@ -1,5 +1,6 @@
 /* The inside of one tile, in metres from its corner: trapezoids in which a body's centre may be, a visibility graph
- * over their corners, and the best way from every node to every portal. It never changes once it is baked. */
+ * over their corners, and the best way from every node to every portal. Unless it has discs, it never changes once it
+ * is baked. */
 #ifndef THRONG_GRAPH_TILE_GRAPH_H
 #define THRONG_GRAPH_TILE_GRAPH_H
 
@@ -105,6 +106,14 @@ typedef struct NodeCost {
 /* Dijkstra's search: lowers each node's cost to that of its best way to any node that has one, and notes its next.
  * Returns the number of edges that it looked at. */
 int32_t tile_graph_spread(const TileGraph *graph, float *costs, int16_t *next, NodeCost *heap);
+
+/* Fills in the costs and ways to a portal, likewise. The baker leaves that undone in a tile with discs. */
+int32_t tile_graph_find_ways_to(const TileGraph *graph, int32_t portal, NodeCost *heap);
+
+static inline bool tile_graph_has_ways_to(const TileGraph *graph, int32_t portal)
+{
+    return tile_graph_costs_to(graph, portal)[portal] == 0;
+}
 
 static inline int32_t tile_graph_heap_size(const TileGraph *graph)
 {
