@@ -11,7 +11,7 @@ static const float BACK_ON_SPOT = 0.06F;
 static const float CART_SLACK = 0.2F;  /* m more, for one who would have to turn for that step */
 static const float RETURN_RATE = 1.0F; /* m/s per metre left */
 
-enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5 };
+enum { STALL_GIVES_UP_SPOT = 100, STEPS_BETWEEN_RETRIES = 5, STEPS_BETWEEN_SPOT_LOOKS = 4 };
 
 typedef struct SpotQuery {
     const Crowd *crowd;
@@ -55,8 +55,9 @@ static Decision keep_spot(const Crowd *crowd, const Walker *walker)
 
     const Box near = box_around(order->spot, 2 * (walker->radius + crowd_widest(crowd)));
     const bool hemmed_in = distance < 2 * OFF_SPOT && walker->stall >= STALL_BLOCKED;
+    const bool looks = agent->tier != THRONG_TIER_MID || walker_is_due(walker, STEPS_BETWEEN_SPOT_LOOKS);
     if (hemmed_in || walker->stall >= STALL_GIVES_UP_SPOT ||
-        (!tiers_is_remote(crowd, agent, order->spot) &&
+        (looks && !tiers_is_remote(crowd, agent, order->spot) &&
          !crowd_visit(crowd, near, leaves_spot_free, &(SpotQuery){crowd, walker})))
         return (Decision){.result = RESULT_SPOT_LOST};
     /* One who is slow to brake would swing about its spot. */
