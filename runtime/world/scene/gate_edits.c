@@ -61,6 +61,13 @@ void gate_note_switch(const Crowd *crowd, Level *level, Thing *thing)
     update_toll(level, thing);
 }
 
+/* A slight toll hardly bends a way, so it is kept through longer rests. */
+static uint32_t ticks_until_calm(const ThingGate *gate)
+{
+    const float slight = 4; /* m */
+    return (uint32_t)(CALM_TICKS * clamp_float(slight / gate->toll, 1, 4));
+}
+
 void gates_tick(Crowd *crowd, Level *level)
 {
     if (!level_has_gates(level)) return;
@@ -70,7 +77,7 @@ void gates_tick(Crowd *crowd, Level *level)
     if (crowd->tick % THRONG_TICKS_PER_SECOND != 0) return;
     for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_OBSTACLE].count; i++) {
         Thing *thing = crowd->things->lists[THRONG_THING_OBSTACLE].items[i];
-        if (thing->gate.switches == 0 || ticks_since_switch(crowd, &thing->gate) <= CALM_TICKS) continue;
+        if (thing->gate.switches == 0 || ticks_since_switch(crowd, &thing->gate) <= ticks_until_calm(&thing->gate)) continue;
         thing->gate.switches = 0;
         update_toll(level, thing);
     }
