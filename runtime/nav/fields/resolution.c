@@ -3,6 +3,7 @@
 #define MASKED_SHARES 4.0F /* coarse cells can lose a narrow strip of allowed ground */
 #define SMALL_DEMAND 4e6F  /* cells: while all goals together ask for no more, each gets the finest field */
 #define SMALL_FIELD 5e5F
+#define SMALL_FIELD_USED_ONCE 1e5F
 /* For each user. So many cost as much to solve as a minute's walk by a table does; but while the world runs, every
  * field that is solved holds up others. */
 #define USER_CELLS_AT_ONCE 2e4F
@@ -95,11 +96,14 @@ static int32_t finest_within(const ResolutionSizes *sizes, int32_t users, float 
     return best;
 }
 
-int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must)
+int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users,
+                       FieldUse use)
 {
+    const bool must = use == USE_WHOLE_ONLY;
+    const float small = use == USE_ONCE ? SMALL_FIELD_USED_ONCE : SMALL_FIELD;
     const float finest = cell_count(level, 1);
     const float all = finest * (float)demand->fields;
-    if (finest <= SMALL_FIELD && all <= min_float(SMALL_DEMAND, (float)demand->allowance)) return 1;
+    if (finest <= small && all <= min_float(SMALL_DEMAND, (float)demand->allowance)) return 1;
     if (!must && users < FEWEST_USERS) return 0;
     /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;

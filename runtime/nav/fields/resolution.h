@@ -25,8 +25,16 @@ typedef struct FieldDemand {
 
 /* Whether a table will not do, however much a whole field costs. */
 bool resolution_needs_field(int32_t users, bool must);
-/* 0 when the goal is better served by a table, which it never is if it `must` have a whole field. */
-int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users, bool must);
+
+typedef enum FieldUse {
+    USE_ONCE, /* a point, which is given up when its users are there */
+    USE_LASTING,
+    USE_WHOLE_ONLY
+} FieldUse;
+
+/* 0 when the goal is better served by a table. */
+int32_t resolution_for(const Level *level, const FieldDemand *demand, const FieldSpec *spec, int32_t users,
+                       FieldUse use);
 /* For a field that will be out of date within a second or two. */
 int32_t resolution_for_brief_use(const Level *level, const FieldDemand *demand, int32_t users);
 

@@ -109,12 +109,19 @@ static FieldDemand count_demand(Fields *fields, bool at_once)
 
 static bool must_be_whole(const Field *field) { return field->crowd_aware || field->users > field->watched; }
 
+static FieldUse use_of(const Field *field, const FieldDemand *demand)
+{
+    if (must_be_whole(field)) return USE_WHOLE_ONLY;
+    const bool has_finest = field->solution.codes && field->solution.coarseness == 1;
+    return demand->at_once || has_finest || field->brief || region_area(field->spec.goal) > 0 ? USE_LASTING : USE_ONCE;
+}
+
 /* A whole field that is no longer earned is kept until it would have to be solved again. */
 static void choose_resolution(Fields *fields, FieldId id, const FieldDemand *demand)
 {
     Field *field = &fields->fields.items[id];
     if (field->users == 0 || has_job(fields, id)) return;
-    field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, must_be_whole(field));
+    field->coarseness = resolution_for(fields->level, demand, &field->spec, field->users, use_of(field, demand));
     if (field->coarseness > 0 && field->brief && !mask_is_restricted(&field->spec.mask))
         field->coarseness = max_int(field->coarseness, resolution_for_brief_use(fields->level, demand, field->users));
     if (field->coarseness > 0) return;
