@@ -16,11 +16,13 @@ function games.new(main, place, folder)
   return home
 end
 
---- The example game, which plays itself and prints its score and its hash.
-function games.piper(folder)
-  local home = games.new("tests/love/play_piper.lua", nil, folder)
-  local copy = 'game=%s; cd content/piper && cp fair.lua rules.lua scenery.lua "$game" && cp main.lua "$game/game.lua"'
-  shell.run(copy .. ' && cat conf.lua >>"$game/conf.lua"', home .. "/game")
+--- A game of content/, with play_NAME.lua in place of its player. `folder` is another throng.
+function games.example(name, folder)
+  local home = games.new(("tests/love/play_%s.lua"):format(name), nil, folder)
+  local script = 'game=%s; cp tests/love/playing.lua tests/love/siege_player.lua "$game" && cd content/%s && '
+    .. 'cp main.lua "$game/game.lua" && cat conf.lua >>"$game/conf.lua" && '
+    .. 'cp $(ls *.lua | grep -vx -e main.lua -e conf.lua) "$game"'
+  shell.run(script, home .. "/game", name)
   return home
 end
 

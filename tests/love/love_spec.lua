@@ -56,7 +56,7 @@ describe("under LÖVE", function()
   it("the piper can be won and lost, and plays the same zipped", function()
     local outputs = {}
     for _, form in ipairs { "plain", "zipped" } do
-      local home = games.piper()
+      local home = games.example("piper")
       games.ship(home, form)
       outputs[form] = played(home, form)
       assert.is_true(tonumber(shell.run("wc -c <%s", home .. "/piper.png")) > 100000, "the picture is too plain")
@@ -69,10 +69,7 @@ describe("under LÖVE", function()
   end)
 
   it("the siege is fought and lost in a window, and ends at dawn", function()
-    local home = games.new("tests/love/play_siege.lua")
-    local copy = 'game=%s; cp tests/love/siege_player.lua "$game" && cd content/siege && cp castle.lua rules.lua '
-      .. 'scenery.lua "$game" && cp main.lua "$game/game.lua" && cat conf.lua >>"$game/conf.lua"'
-    shell.run(copy, home .. "/game")
+    local home = games.example("siege")
     local output = played(home, "windowed", "12")
     for name, least in pairs { attackers = 20000, built = 10, slain = 50, staggering = 1, breached = 1, hurt = 5 } do
       assert.is_true(tonumber(output:match(name .. " (%d+)")) >= least, output)

@@ -1,15 +1,10 @@
 -- Stands in for the game's main.lua, and plays it by the keys: pipe among the crowd, then run for the tent.
-local held = {}
+local playing = require "playing"
+
+local held, world = {}, nil
 function love.keyboard.isScancodeDown(key) return held[key] or false end
-love.math.setRandomSeed(tonumber(os.getenv("GAME_SEED")) or 1)
 
-local throng, world = require "throng", nil
-local new_world = throng.world
-function throng.world(...)
-  world = new_world(...)
-  return world
-end
-
+playing.watch(function(made) world = made end)
 require "game"
 
 local M, TRAIN = 28, tonumber(os.getenv("PIPER_TRAIN")) or 14
@@ -28,15 +23,6 @@ local function press_keys(game)
   held.space = game.fans < TRAIN and distance < 2.6 * M
 end
 
-local function photograph(name)
-  local canvas = love.graphics.newCanvas()
-  love.graphics.origin()
-  canvas:renderTo(love.draw)
-  local file = assert(io.open(name, "wb"))
-  file:write(canvas:newImageData():encode("png"):getString())
-  file:close()
-end
-
 function love.run()
   love.load()
   love.update(1 / 30)
@@ -47,7 +33,7 @@ function love.run()
     love.update(1 / 30)
     if game.fans == TRAIN - 1 and game.left < 50 and not photographed then
       photographed = true
-      photograph("piper.png")
+      playing.photograph("piper.png")
     end
   end
   print(("score %d, caught %d, left %d, faults %d"):format(game.score, caught, game.left, #world:faults()))

@@ -1,7 +1,9 @@
 -- Stands in for the game's main.lua, and plays it by the keys and the mouse. Its argument lists the seconds at which to
 -- take pictures. After the last it stands still until the castle falls, and then skips to the dawn of a second game.
-local input = { dx = 0, dy = 0, x = 80, y = 70 }
-local throng, world = require "throng", nil
+local playing = require "playing"
+local throng = require "throng"
+
+local input, world = { dx = 0, dy = 0, x = 80, y = 70 }, nil
 
 function love.keyboard.isScancodeDown(key)
   local held =
@@ -17,26 +19,10 @@ function love.mouse.getPosition()
   return width / 2 + (input.x - x) * height / 40, height / 2 + (input.y - y) * height / 40
 end
 
-love.math.setRandomSeed(tonumber(os.getenv("GAME_SEED")) or 1)
-
-local new_world = throng.world
-function throng.world(...)
-  world = new_world(...)
-  return world
-end
-
+playing.watch(function(made) world = made end)
 require "game"
 local rules = require "rules"
 local siege_player = require "siege_player"
-
-local function photograph(name)
-  local canvas = love.graphics.newCanvas()
-  love.graphics.origin()
-  canvas:renderTo(love.draw)
-  local file = assert(io.open(name, "wb"))
-  file:write(canvas:newImageData():encode("png"):getString())
-  file:close()
-end
 
 function love.run()
   love.load()
@@ -54,7 +40,7 @@ function love.run()
     for record in world:visible() do
       staggering = staggering + (throng.activities[record.activity] == "stagger" and 1 or 0)
     end
-    photograph(("siege-%s.png"):format(seconds))
+    playing.photograph(("siege-%s.png"):format(seconds))
   end
   print(
     ("attackers %d, built %d, slain %d, staggering %d"):format(attackers, most_walls - walls, game.kills, staggering)
@@ -64,7 +50,7 @@ function love.run()
   while not rules.is_over(world) do
     love.update(1 / 30)
   end
-  photograph("siege-end.png")
+  playing.photograph("siege-end.png")
   print(("breached %d, exploded %d, hurt %d"):format(counts.breached, counts.exploded, counts.hurt))
   print(("%s at %d s, faults %d"):format(game.left > 0 and "fallen" or "dawn", world:time(), #world:faults()))
   love.keypressed("return")

@@ -54,7 +54,7 @@ describe("the game's folder", function()
   it("runs the example game under LÖVE, zipped and fused", function()
     local folder, outputs = unpack_archive "lua.zip", {}
     for _, form in ipairs { "zipped", "fused" } do
-      local home = games.piper(folder .. "/throng")
+      local home = games.example("piper", folder .. "/throng")
       games.ship(home, form)
       local output, code = games.play(home, form)
       assert.equal(0, code, output)
