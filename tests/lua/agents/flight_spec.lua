@@ -28,11 +28,6 @@ local function each_tick(world, seconds, look)
   end
 end
 
-local function speed_of(agent)
-  local vx, vy = agent:velocity()
-  return math.sqrt(vx * vx + vy * vy)
-end
-
 local function polarization(birds)
   local x, y = 0, 0
   for _, agent in ipairs(birds) do
@@ -82,8 +77,8 @@ describe("a flyer", function()
     each_tick(world, 5, function()
       local turn = ((gull:heading() - heading + math.pi) % (2 * math.pi) - math.pi) * 30
       local instance = world:instances({ alpha = 1 })[0]
-      assert.is_true(math.abs(turn) <= 1.003 and speed_of(gull) > 5.999 and speed_of(gull) < 8.001)
-      assert.near(math.atan(speed_of(gull) * turn / 9.81), instance.bank, 3e-3)
+      assert.is_true(math.abs(turn) <= 1.003 and support.speed(gull) > 5.999 and support.speed(gull) < 8.001)
+      assert.near(math.atan(support.speed(gull) * turn / 9.81), instance.bank, 3e-3)
       heading, steepest = gull:heading(), math.max(steepest, instance.bank)
     end)
     assert.is_true(steepest > 0.5 and math.abs(heading) > 2.8)
@@ -154,7 +149,11 @@ describe("a flyer", function()
     }
     local arrivals, gull = support.record(world, "arrived"), bird(world, 20, 50, { goal = { 160, 50 } })
     world:step(30 * 22)
-    each_tick(world, 10, function() assert.is_true(support.distance(gull, 160, 50) < 9 and speed_of(gull) > 3.9) end)
+    each_tick(
+      world,
+      10,
+      function() assert.is_true(support.distance(gull, 160, 50) < 9 and support.speed(gull) > 3.9) end
+    )
     assert.same({ 1, "arrived" }, { #arrivals, gull:status() })
     gull:teleport { 25, 20 }
     gull:follow "lap"
@@ -175,7 +174,7 @@ describe("a flyer", function()
     quarry:remove()
     world:step(30)
     assert.are_not.equal("moving", gull:status())
-    assert.is_true(speed_of(gull) > 3.9)
+    assert.is_true(support.speed(gull) > 3.9)
   end)
 
   it("goes along with a squad, and has no need to queue", function()

@@ -31,15 +31,10 @@ local function in_mood(world, mood)
   return found
 end
 
-local function speed_of(agent)
-  local vx, vy = agent:velocity()
-  return math.sqrt(vx * vx + vy * vy)
-end
-
 local function walking(world)
   local count = 0
   for _, agent in ipairs(world:find()) do
-    count = count + (speed_of(agent) > 0.5 and 1 or 0)
+    count = count + (support.speed(agent) > 0.5 and 1 or 0)
   end
   return count
 end
@@ -99,7 +94,7 @@ describe("a scare", function()
       world:step(2 * 30)
       local fastest = 0
       for _, agent in ipairs(in_mood(world, "scared")) do
-        fastest = math.max(fastest, speed_of(agent))
+        fastest = math.max(fastest, support.speed(agent))
       end
       assert.is_true(before > 15 and fastest > 2.3)
       world:step(12 * 30)
@@ -108,7 +103,7 @@ describe("a scare", function()
       assert.same({}, in_mood(world, "scared"))
       assert.is_true(world:count { within = circle(25, 25, 9) } > 10)
       for _, agent in ipairs(world:find()) do
-        assert.is_true(speed_of(agent) < 1.9)
+        assert.is_true(support.speed(agent) < 1.9)
       end
     end)
   end

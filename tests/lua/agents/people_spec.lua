@@ -13,11 +13,6 @@ local function open_ground(kinds, seed)
   }
 end
 
-local function speed_of(agent)
-  local vx, vy = agent:velocity()
-  return math.sqrt(vx * vx + vy * vy)
-end
-
 --- The mean speed of twelve of that kind, each on a line of their own.
 local function pace(kind)
   local world, sum = open_ground { walker = kind }, 0
@@ -26,7 +21,7 @@ local function pace(kind)
   end
   world:step(4 * 30)
   for _, agent in ipairs(world:find()) do
-    sum = sum + speed_of(agent)
+    sum = sum + support.speed(agent)
   end
   return sum / 12
 end
@@ -69,7 +64,7 @@ local function cross_town(kind)
   for _ = 1, 2 * 400 do
     world:step(15)
     for _, agent in ipairs(agents) do
-      local speed = agent:status() == "arrived" and 1 or speed_of(agent)
+      local speed = agent:status() == "arrived" and 1 or support.speed(agent)
       walked = walked + (agent:status() == "arrived" and 0 or speed / 2)
       stops, moving[agent] = stops + (moving[agent] and speed < 0.1 and 1 or 0), speed >= 0.1
     end
@@ -101,7 +96,7 @@ local function coverage(kind)
       local x, y = agent:position()
       local square = i * 1000 + math.floor(x / 4) * 13 + math.floor(y / 4)
       squares, seen[square] = squares + (seen[square] and 0 or 1), true
-      moving = moving + (speed_of(agent) > 0.3 and 1 or 0)
+      moving = moving + (support.speed(agent) > 0.3 and 1 or 0)
     end
   end
   return squares / 8, moving / (8 * 120)
@@ -160,7 +155,7 @@ describe("the trait", function()
     local agent = world:spawn { at = { 2, 15 }, goal = "east", age = 70 }
     agent:set { age = 30, assertiveness = 0.5 }
     world:step(90)
-    assert.near(1.4, speed_of(agent), 0.02)
+    assert.near(1.4, support.speed(agent), 0.02)
     assert.same({ 30, 1 }, { agent:get("age"), agent:get("familiarity") })
     support.refuses(function() agent:set { curiosity = 2 } end, "curiosity")
   end)

@@ -56,11 +56,6 @@ end
 
 local function silent(agent, name) assert.same({ 0, 0 }, { unpack(agent:forces()[name]) }) end
 
-local function speed_of(agent)
-  local vx, vy = agent:velocity()
-  return math.sqrt(vx * vx + vy * vy)
-end
-
 local function watch(seconds, look)
   for _ = 1, seconds * 30 do
     world:step()
@@ -86,7 +81,7 @@ describe("seek", function()
     for i, weight in ipairs { 0.5, 1, 100 } do
       local agent = spawn(5, 10 * i, { seek = { target = { 25, 10 * i }, weight = weight } })
       assert.is_true(support.run_until(world, 12, function() return distance(agent, 25, 10 * i) < 0.2 end))
-      assert.near(SPEED, speed_of(agent), 0.01)
+      assert.near(SPEED, support.speed(agent), 0.01)
     end
   end)
 
@@ -108,7 +103,7 @@ describe("seek", function()
     target:remove()
     world:step(90)
     silent(agent, "seek")
-    assert.equal(0, speed_of(agent))
+    assert.equal(0, support.speed(agent))
   end)
 end)
 
@@ -123,7 +118,7 @@ describe("flee", function()
     local agent = spawn(30, 20, { flee = { target = { 29, 20 }, radius = 6 } })
     world:step(300)
     assert.near(6.5, distance(agent, 29, 20), 0.5)
-    assert.equal(0, speed_of(agent))
+    assert.equal(0, support.speed(agent))
   end)
 end)
 
@@ -140,7 +135,7 @@ describe("arrive", function()
       watch(25, function() farthest = math.max(farthest, (agent:position())) end)
       assert.is_true(farthest < 25.01, farthest)
       assert.is_true(distance(agent, 25, 5 * i) < 0.05)
-      assert.equal(0, speed_of(agent))
+      assert.equal(0, support.speed(agent))
     end
   end)
 
@@ -204,7 +199,9 @@ describe("wander", function()
     local heading, turn, left, right = agent:heading(), nil, 0, 0
     watch(60, function()
       local now = (agent:heading() - heading + math.pi) % (2 * math.pi) - math.pi
-      assert.is_true(math.abs(now) < 0.04 and math.abs(now - (turn or now)) < JITTER and speed_of(agent) > 0.9 * SPEED)
+      assert.is_true(
+        math.abs(now) < 0.04 and math.abs(now - (turn or now)) < JITTER and support.speed(agent) > 0.9 * SPEED
+      )
       heading, turn, left, right = agent:heading(), now, left + math.max(-now, 0), right + math.max(now, 0)
     end)
     assert.is_true(left > 3 and right > 3)
@@ -252,7 +249,7 @@ describe("follow_path", function()
       assert.is_true(support.run_until(world, 10, function() return distance(agent, unpack(corner)) < 1 end))
     end
     world:step(360)
-    assert.is_true(distance(agent, 8, 20) < 0.1 and speed_of(agent) == 0)
+    assert.is_true(distance(agent, 8, 20) < 0.1 and support.speed(agent) == 0)
   end)
 
   it("goes straight over where a loop crosses itself", function()
@@ -303,7 +300,7 @@ describe("follow_flow", function()
     open { obstacles = { rect(20, 0, 1, 25) }, goals = { home = rect(28, 8, 4, 4) } }
     local agent, to_point = spawn(10, 10, { follow_flow = "home" }), spawn(12, 10, { follow_flow = { 30, 20 } })
     world:step(30 * 25)
-    assert.same({ 1, 0 }, { world:count { within = "home" }, speed_of(agent) })
+    assert.same({ 1, 0 }, { world:count { within = "home" }, support.speed(agent) })
     assert.is_true(distance(to_point, 30, 20) < 1.5)
     world:goal("home", rect(40, 8, 4, 4))
     world:step(30 * 12)
@@ -400,7 +397,7 @@ describe("contain", function()
       x, y = loose:position()
       assert.is_true(math.abs(x - 30) < 29.74 and math.abs(y - 20) < 19.74)
     end)
-    assert.is_true(speed_of(penned) > 0.5)
+    assert.is_true(support.speed(penned) > 0.5)
   end)
 end)
 

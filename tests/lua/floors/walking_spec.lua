@@ -15,10 +15,6 @@ local function crowd(world, count, at, goal, keys)
   return world:spawn(def)
 end
 
-local function all_arrive(world, seconds)
-  return support.run_until(world, seconds, function() return world:count { status = "arrived" } == world:count() end)
-end
-
 local function place_of(agent)
   local x, y = agent:position()
   return { x, y, (agent:altitude()) }
@@ -76,7 +72,7 @@ describe("stairs", function()
     end
     local world = support.world(scene)
     local agent = world:spawn { at = { 2, 8 }, goal = { 18, 8, floor = "f3" } }
-    assert.is_true(all_arrive(world, 90))
+    assert.is_true(support.all_arrive(world, 90))
     assert.equal("f3", agent:floor())
     assert.is_false(world:walkable { 10, 3, floor = "f1" })
   end)
@@ -177,7 +173,7 @@ describe("a lift", function()
     assert.is_true(support.run_until(world, 30, function() return agent:altitude() > 1 end))
     world:link("lift", false)
     assert.equal("ground", agent:floor())
-    assert.is_true(all_arrive(world, 90))
+    assert.is_true(support.all_arrive(world, 90))
   end)
 end)
 
@@ -192,7 +188,7 @@ describe("a link that misses its floor", function()
     for _, x in ipairs { 19.985, 19.95, 19.8, 19.52 } do
       local world = building.world(stairs_to(x))
       crowd(world, 10, rect(2, 2, 8, 16), "cafe")
-      assert.is_true(all_arrive(world, 80), x)
+      assert.is_true(support.all_arrive(world, 80), x)
     end
   end)
 
@@ -323,7 +319,7 @@ describe("a reload", function()
       world:apply(building.scene { size = { 70, 60 }, floors = { gallery = { z = 4, shape = rect(20, 0, 50, 60) } } })
       assert.near(0, distance(before, place_of(agent)), 0.01)
       assert.is_false(world:walkable(upstairs(31, 10)))
-      assert.is_true(all_arrive(world, 20))
+      assert.is_true(support.all_arrive(world, 20))
       assert.near(0, distance({ 38, 10, 4 }, place_of(agent)), 0.3)
       world:apply { size = { 70, 60 } }
       assert.near(0, distance({ 38, 10, 0 }, place_of(agent)), 0.3)

@@ -12,11 +12,6 @@ local function field(keys, options)
   return support.world(keys, options)
 end
 
-local function speed(agent)
-  local vx, vy = agent:velocity()
-  return math.sqrt(vx ^ 2 + vy ^ 2)
-end
-
 describe("an impulse", function()
   after_each(support.clean)
 
@@ -28,15 +23,18 @@ describe("an impulse", function()
       world:step(60)
       light:impulse(8, 0)
       heavy:impulse { 8, 0 }
-      assert.same({ 8, 2 }, { speed(light), speed(heavy) })
+      assert.same({ 8, 2 }, { support.speed(light), support.speed(heavy) })
       world:step(10)
       assert.same({ "stagger", "stagger" }, { light:activity(), throng.activities[world:instances()[0].activity] })
       world:step(20)
-      assert.is_true(speed(light) < 0.2)
+      assert.is_true(support.speed(light) < 0.2)
       world:step(90)
       support.near(12.05, 10, 0.1, light:position())
       support.near(10.5, 20, 0.1, heavy:position())
-      assert.same({ 0, "stand", "idle", tier }, { speed(light), light:activity(), light:status(), light:tier() })
+      assert.same(
+        { 0, "stand", "idle", tier },
+        { support.speed(light), light:activity(), light:status(), light:tier() }
+      )
     end)
 
     it("leaves the order of one in the " .. tier .. " tier standing", function()
@@ -186,7 +184,7 @@ describe("a blast", function()
       support.near(8, 0, 1e-4, near:velocity())
       support.near(0, -2, 1e-4, far:velocity())
       support.near(-4, 0, 1e-4, fenced:velocity())
-      assert.same({ 0, 0, 0 }, { speed(beyond), speed(sheltered), speed(friend) })
+      assert.same({ 0, 0, 0 }, { support.speed(beyond), support.speed(sheltered), support.speed(friend) })
     end)
   end
 
@@ -210,7 +208,7 @@ describe("a blast", function()
     local hero = world:spawn { at = { 20, 20 } }
     assert.equal(0, world:blast(hero, { radius = 5, speed = 10 }))
     assert.equal(1, world:blast(20, 20, { radius = 5, speed = 10 }))
-    assert.near(10, speed(hero), 1e-3)
+    assert.near(10, support.speed(hero), 1e-3)
   end)
 
   it("goes off where a shot has hit a wall, on that side", function()

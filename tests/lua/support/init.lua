@@ -69,6 +69,11 @@ function support.distance(agent, x, y)
   return math.sqrt((agent_x - x) ^ 2 + (agent_y - y) ^ 2)
 end
 
+function support.speed(agent)
+  local vx, vy = agent:velocity()
+  return math.sqrt(vx * vx + vy * vy)
+end
+
 function support.near(x, y, tolerance, actual_x, actual_y)
   assert.near(x, actual_x, tolerance)
   assert.near(y, actual_y, tolerance)
@@ -81,6 +86,11 @@ function support.run_until(world, seconds, done)
     if done() then return true end
   end
   return false
+end
+
+--- Steps until all have arrived, and says whether they did within that many seconds.
+function support.all_arrive(world, seconds)
+  return support.run_until(world, seconds, function() return world:count { status = "arrived" } == world:count() end)
 end
 
 --- A list that gains `{ values... }` for each event of that name.

@@ -32,10 +32,6 @@ local function keep_off(walls, world)
   end
 end
 
-local function all_arrive(world, seconds)
-  return support.run_until(world, seconds, function() return world:count { status = "arrived" } == world:count() end)
-end
-
 --- A steady stream from the west end of the level to the goal.
 local function stream(scene, width, rate, tier)
   scene.kinds = { walker = { speed = { 1.2, 1.5 }, routine = { leave = { "out" } } } }
@@ -61,7 +57,7 @@ for seed = 1, 3 do
           goal = "out",
           tier = "background",
         }
-        assert.equal(not shut, all_arrive(world, shut and 30 or 150))
+        assert.equal(not shut, support.all_arrive(world, shut and 30 or 150))
         assert.equal(shut and 300 or 0, world:count { within = rect(5, 5, 15, 15), status = "unreachable" })
       end)
     end
@@ -95,7 +91,7 @@ for seed = 1, 3 do
             local agent = world:spawn { at = { 5, 3 + seed }, radius = radius, goal = goal, tier = tier }
             assert.is_true(support.run_until(world, 30, function() return agent:position() > 15.1 end))
             assert.near(gap, select(2, agent:position()), 0.5)
-            assert.is_true(all_arrive(world, 30))
+            assert.is_true(support.all_arrive(world, 30))
             agent:remove()
           end
         end
@@ -138,7 +134,7 @@ describe("background agents", function()
         for _, count in ipairs { 10, 90 } do
           local at = rect(5, 5, 15, 15)
           world:spawn { at = at, count = count, radius = 0.3, speed = { 1, 5 }, goal = goal, tier = "background" }
-          assert.is_true(all_arrive(world, 300))
+          assert.is_true(support.all_arrive(world, 300))
         end
       end
     end
@@ -185,7 +181,7 @@ describe("background agents", function()
     world:spawn { at = rect(0, 0, 8, 13), count = 100, avoid_areas = { "lawn" }, goal = "out", tier = "background" }
     local trespass = { within = rect(10.1, 3.1, 29.8, 10) }
     assert.is_false(support.run_until(world, 70, function() return world:count(trespass) > 0 end))
-    assert.is_true(all_arrive(world, 1))
+    assert.is_true(support.all_arrive(world, 1))
   end)
 
   it("ease apart when they are promoted on top of each other", function()
@@ -259,7 +255,7 @@ describe("people on routes", function()
     local west = world:spawn { at = { 57, 22 }, goal = { 3, 22 }, tier = "hero" }
     assert.is_true(support.run_until(world, 60, function() return east:position() > 27 end))
     assert.is_true(select(2, east:position()) > 3 and select(2, west:position()) < 3)
-    assert.is_true(all_arrive(world, 60))
+    assert.is_true(support.all_arrive(world, 60))
   end)
 end)
 
