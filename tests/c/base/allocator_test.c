@@ -4,20 +4,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static ThrongWorldDef def_on(Ledger *ledger, int32_t threads)
-{
-    DEF(World, world, def);
-    def.threads = threads;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = ledger;
-    return def;
-}
-
 START_TEST(half_an_allocator_is_refused)
 {
     Ledger ledger = ledger_open();
-    ThrongWorldDef def = def_on(&ledger, 1);
+    ThrongWorldDef def = ledger_world_def(&ledger, 1);
     def.release = NULL;
     ThrongWorld *world = NULL;
     ck_assert_int_eq(throng_world_create(&def, &world), THRONG_ERROR_INVALID);
@@ -28,7 +18,7 @@ END_TEST
 START_TEST(a_steady_tick_allocates_nothing_and_all_is_given_back)
 {
     Ledger ledger = ledger_open();
-    const ThrongWorldDef def = def_on(&ledger, 2);
+    const ThrongWorldDef def = ledger_world_def(&ledger, 2);
     Town town;
     town_init(&town);
     town.scene.spawner_count = 1;
@@ -52,7 +42,7 @@ END_TEST
 START_TEST(orders_and_overrides_do_not_pile_up)
 {
     Ledger ledger = ledger_open();
-    const ThrongWorldDef def = def_on(&ledger, 1);
+    const ThrongWorldDef def = ledger_world_def(&ledger, 1);
     Town town;
     town_init(&town);
     ThrongWorld *world = world_of(&town.scene, &def);
@@ -108,7 +98,7 @@ END_TEST
 START_TEST(an_event_that_is_lost_is_owned_up_to_once)
 {
     Ledger ledger = ledger_open();
-    const ThrongWorldDef def = def_on(&ledger, 1);
+    const ThrongWorldDef def = ledger_world_def(&ledger, 1);
     Town town;
     town_init(&town);
     ThrongWorld *world = world_of(&town.scene, &def);

@@ -21,11 +21,7 @@ START_TEST(a_worker_that_cannot_start_is_an_error_that_leaves_nothing_behind)
 {
     for (int32_t allowed = 0; allowed <= 3; allowed++) {
         Ledger ledger = ledger_open();
-        DEF(World, world, def);
-        def.threads = 4;
-        def.allocate = ledger_allocate;
-        def.release = ledger_release;
-        def.allocator_context = &ledger;
+        const ThrongWorldDef def = ledger_world_def(&ledger, 4);
         threads_allowed = allowed;
         ThrongWorld *world = NULL;
         ck_assert_int_eq(throng_world_create(&def, &world), allowed < 3 ? THRONG_ERROR_THREAD : THRONG_OK);

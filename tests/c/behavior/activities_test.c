@@ -131,11 +131,7 @@ START_TEST(it_outlives_any_shortage_of_memory)
     town.scene.spawner_count = 1;
     for (long skipped = 0, requests = 1; skipped < requests; skipped += 1 + skipped / 16) {
         Ledger ledger = ledger_open();
-        DEF(World, world, def);
-        def.threads = 1;
-        def.allocate = ledger_allocate;
-        def.release = ledger_release;
-        def.allocator_context = &ledger;
+        const ThrongWorldDef def = ledger_world_def(&ledger, 1);
         ThrongWorld *world = world_of(&town.scene, &def);
         const long before = ledger.requests;
         ledger.fail_from = before + 1 + skipped;

@@ -34,13 +34,9 @@ static ThrongStatus apply_town(ThrongWorld *world, double side)
 
 static ThrongStatus create(Ledger *ledger, const Run *run, ThrongWorld **out_world)
 {
-    DEF(World, world, def);
+    ThrongWorldDef def = ledger_world_def(ledger, run->threads);
     def.seed = vary_seed(def.seed);
-    def.threads = run->threads;
     def.simd = run->simd;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = ledger;
     return throng_world_create(&def, out_world);
 }
 

@@ -77,9 +77,7 @@ END_TEST
 START_TEST(one_who_finds_no_memory_takes_off_later)
 {
     Ledger ledger = ledger_open();
-    DEF(World, world, def);
-    def = (ThrongWorldDef){def.size, 1, .allocate = ledger_allocate, .release = ledger_release,
-                           .allocator_context = &ledger};
+    const ThrongWorldDef def = ledger_world_def(&ledger, 1);
     Town town;
     town_init(&town);
     ThrongWorld *world = world_of(&town.scene, &def);

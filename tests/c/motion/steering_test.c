@@ -99,11 +99,7 @@ END_TEST
 static bool steers_despite_failure(long failing)
 {
     Ledger ledger = ledger_open();
-    DEF(World, world, def);
-    def.threads = 1;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = &ledger;
+    const ThrongWorldDef def = ledger_world_def(&ledger, 1);
     Town town;
     town_init(&town);
     ThrongWorld *world = world_of(&town.scene, &def);

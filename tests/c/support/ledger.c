@@ -52,3 +52,14 @@ void ledger_assert_empty(const Ledger *ledger)
     ck_assert_msg(ledger->blocks == 0 && ledger->bytes == 0, "%ld blocks of %zu bytes leaked, failing from request %ld",
                   ledger->blocks, ledger->bytes, ledger->fail_from);
 }
+
+ThrongWorldDef ledger_world_def(Ledger *ledger, int32_t threads)
+{
+    ThrongWorldDef def;
+    throng_world_def_init(&def, sizeof def);
+    def.threads = threads;
+    def.allocate = ledger_allocate;
+    def.release = ledger_release;
+    def.allocator_context = ledger;
+    return def;
+}

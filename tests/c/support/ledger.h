@@ -2,6 +2,8 @@
 #ifndef THRONG_TESTS_LEDGER_H
 #define THRONG_TESTS_LEDGER_H
 
+#include "throng.h"
+
 #include <pthread.h>
 #include <stddef.h>
 
@@ -17,5 +19,8 @@ Ledger ledger_open(void);
 void *ledger_allocate(void *context, size_t size);
 void ledger_release(void *context, void *block, size_t size);
 void ledger_assert_empty(const Ledger *ledger);
+
+/* The defaults, but for a world that allocates through the ledger and has that many threads. */
+ThrongWorldDef ledger_world_def(Ledger *ledger, int32_t threads);
 
 #endif

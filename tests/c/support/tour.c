@@ -54,12 +54,8 @@ static void run(Visit *visit, int32_t ticks)
 static void open_the_town(Visit *visit)
 {
     Tour *tour = visit->tour;
-    DEF(World, world, def);
+    ThrongWorldDef def = ledger_world_def(tour->ledger, tour->threads);
     def.seed = vary_seed(def.seed);
-    def.threads = tour->threads;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = tour->ledger;
     const ThrongStatus created = throng_world_create(&def, &visit->world);
     if (created != THRONG_OK) {
         ck_assert_int_eq(created, THRONG_ERROR_MEMORY);

@@ -67,12 +67,8 @@ static ThrongWorld *big_world(const ThrongWorldDef *def, ThrongAgentId *out_body
 static uint64_t outcome(int32_t threads, ThrongSimd simd, Tick *tick)
 {
     Ledger ledger = ledger_open();
-    DEF(World, world, def);
-    def.threads = threads;
+    ThrongWorldDef def = ledger_world_def(&ledger, threads);
     def.simd = simd;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = &ledger;
     ThrongAgentId body = 0;
     ThrongWorld *world = big_world(&def, &body);
     ck_assert_int_eq(stats_of(world).threads, threads);

@@ -84,11 +84,7 @@ START_TEST(overlays_survive_running_out_of_memory)
     int32_t refusals = 0;
     for (ThrongStatus status = THRONG_ERROR_MEMORY; status != THRONG_OK; refusals++) {
         Ledger ledger = ledger_open();
-        DEF(World, world, def);
-        def.threads = 1;
-        def.allocate = ledger_allocate;
-        def.release = ledger_release;
-        def.allocator_context = &ledger;
+        const ThrongWorldDef def = ledger_world_def(&ledger, 1);
         ThrongWorld *world = busy_town(&def);
         spawn_at(world, "guard", 3, 3);
         ledger.fail_from = ledger.fail_to = ledger.requests + 1 + refusals;

@@ -16,11 +16,7 @@ static ThrongWorld *town_on(Ledger *ledger)
 {
     Town town;
     town_init(&town);
-    DEF(World, world, def);
-    def.threads = 1;
-    def.allocate = ledger_allocate;
-    def.release = ledger_release;
-    def.allocator_context = ledger;
+    const ThrongWorldDef def = ledger_world_def(ledger, 1);
     return world_of(&town.scene, &def);
 }
 
