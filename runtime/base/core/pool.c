@@ -202,3 +202,9 @@ void pool_join(Pool *pool)
     finish_helpers(pool);
     pool->is_launched = false;
 }
+
+bool pool_try_join(Pool *pool)
+{
+    if (!atomic_load(&pool->is_driving)) pool_join(pool);
+    return !pool->is_launched;
+}

@@ -25,4 +25,7 @@ void pool_launch(Pool *pool, PoolDriver *driver, void *context);
 /* Helps with what is left, and runs the driver itself if no worker has begun to. */
 void pool_join(Pool *pool);
 
+/* Joins a driver that has returned, and waits for no other. Returns whether pool_run may now be called. */
+bool pool_try_join(Pool *pool);
+
 #endif

@@ -44,8 +44,7 @@ static bool is_on_floor(const Orders *orders, RouteId route, Leg leg)
 {
     const Floors *floors = orders->crowd->floors;
     Vec2 point;
-    return find_station(orders->routes, route, leg.first, &point) &&
-           !floors_link_at(floors, point);
+    return find_station(orders->routes, route, leg.first, &point) && !floors_link_at(floors, point);
 }
 
 void squad_break_ranks(Squads *squads, Squad *squad, float short_by)

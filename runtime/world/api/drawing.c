@@ -66,8 +66,8 @@ static bool write_view(ThrongWorld *world, InstanceRequest *request, bool sorted
     const WorldView source = world_view(world);
     InstanceBuffers *buffers = &world->instances;
     if (world->playbacks.running.count == 0)
-        return (sorted ? instances_collect_sorted : instances_collect)(buffers, &source, request, buffer, capacity);
-    return instances_collect(buffers, &source, request, buffer, 0) &&
+        return instances_collect(buffers, &source, request, sorted, buffer, capacity);
+    return instances_collect(buffers, &source, request, false, buffer, 0) &&
            playbacks_draw(&world->playbacks, &source, request, &buffers->list) &&
            (!sorted || instances_sort_by_y(buffers, request, buffer, capacity));
 }

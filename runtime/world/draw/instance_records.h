@@ -7,6 +7,9 @@
 /* m from a focus, at which each level of detail ends. */
 static const float LEVEL_REACHES[] = {15, 40, 80};
 
+/* A view is cut into so many bands, from top to bottom. The last also has whoever is in no row. */
+enum { VIEW_BANDS = 64 };
+
 typedef struct InstanceRequest {
     const Crowd *crowd;
     const Activities *activities;
@@ -16,9 +19,12 @@ typedef struct InstanceRequest {
     const Name *floor; /* as in ThrongViewDef */
     Vec2 shift;        /* of the surface in hand */
     float alpha;
-    int32_t band, bands; /* with any, only that one of so many, from top to bottom; the last has whoever is in no row */
+    int32_t first_band, end_band;
     ThrongInstance *records; /* NULL only counts */
     int32_t count;
+    /* What the kernel works out once: */
+    uint32_t looks_seed;
+    int32_t kinds[PAIR_LANES]; /* of the first profiles */
 } InstanceRequest;
 
 /* Adds a record for everybody whose body reaches into the view. Without records, it only gives an upper bound on their

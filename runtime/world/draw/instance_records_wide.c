@@ -112,9 +112,11 @@ DrawnPose WIDE_NAME(interpolate_pose)(const Crowd *crowd, int32_t slot, float al
     return (DrawnPose){{drawn.x[n], drawn.y[n]}, drawn.heading[n]};
 }
 
-WIDE_INLINE WideBits hash_looks(const Crowd *crowd, Mask slot, Mask generation)
+static uint32_t looks_seed(const Crowd *crowd) { return (uint32_t)hash_mix(crowd->seed, 0); }
+
+WIDE_INLINE WideBits hash_looks(uint32_t seed, Mask slot, Mask generation)
 {
-    return wide_hash((WideBits)slot + (WideBits)generation * 0x6A09E667U + (uint32_t)hash_mix(crowd->seed, 0));
+    return wide_hash((WideBits)slot + (WideBits)generation * 0x6A09E667U + seed);
 }
 
 WIDE_INLINE Mask drawn_tints(WideBits looks_hash) { return (Mask)wide_look_up(TINTS, (Mask)(looks_hash >> 16U & 15U)); }
@@ -134,7 +136,8 @@ DrawnLook WIDE_NAME(look_of)(const Activities *activities, int32_t slot)
     const Crowd *crowd = activities->crowd;
     DrawnLanes drawn;
     const int32_t n = draw_one(crowd, slot, 1, &drawn);
-    const Mask tints = drawn_tints(hash_looks(crowd, wide_int(slot), wide_int((int32_t)crowd->generations[slot])));
+    const Mask tints =
+        drawn_tints(hash_looks(looks_seed(crowd), wide_int(slot), wide_int((int32_t)crowd->generations[slot])));
     return (DrawnLook){tint_of(&crowd->agents[slot].profile->traits, (uint32_t)tints[0]),
                        shown_activity(activities, slot, (ThrongActivity)gait_activities(drawn.gait)[n])};
 }
@@ -201,12 +204,22 @@ WIDE_INLINE WideBits pack_bytes(WideBits first, WideBits second, WideBits third,
 #endif
 }
 
+/* `motions` are by lane, and each of `appearances` has two lanes that lie four apart. */
+WIDE_INLINE void put_record(ThrongInstance *record, int32_t n, const double *ids, const Wide *motions,
+                            const Wide *appearances)
+{
+    enum { QUAD_BYTES = sizeof(Wide) / 2 };
+    record->id = ids[n];
+    wide_store(&record->x, motions[n]);
+    memcpy(&record->tint, (const char *)&appearances[n % 4] + (ptrdiff_t)(n / 4) * QUAD_BYTES, QUAD_BYTES);
+}
+
 WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, uint32_t lanes)
 {
     const Crowd *crowd = request->crowd;
     const Units *units = &request->units;
     const float meter = (float)units->meter;
-    const WideBits looks_hash = hash_looks(crowd, drawn->slot, drawn->generation);
+    const WideBits looks_hash = hash_looks(request->looks_seed, drawn->slot, drawn->generation);
     const Mask level = levels_of_detail(request, drawn);
     const Mask smooth = wide_less(level, wide_int(LEVEL_FAR)) | wide_above(drawn->altitude, wide(0));
     const Wide stepped = FAR_STEP * wide_from_int(wide_to_int(drawn->walked * (1 / FAR_STEP)));
@@ -220,7 +233,7 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
                                 drawn->speed * meter,
                                 drawn->radius * meter,
                                 strides - wide_from_int(wide_to_int(strides))};
-    const Wide appearance[LANES] = {
+    Wide appearances[] = {
         (Wide)drawn_tints(looks_hash), (Wide)drawn->kind,
         (Wide)pack_bytes(looks_hash & 255U, looks_hash >> 8U & 255U, (WideBits)level, (WideBits)drawn->tier),
         (Wide)pack_bytes((WideBits)gait_activities(drawn->gait), (WideBits){0}, (WideBits){0}, (WideBits){0})};
@@ -228,35 +241,30 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
 #pragma GCC unroll 1
     for (int32_t n = 0; n < LANES; n++) ids[n] = (double)drawn->generation[n] * (1 << SLOT_BITS) + drawn->slot[n];
     Wide motions[LANES];
-    Wide appearances[LANES];
     wide_make_records(motion, motions);
-    wide_make_records(appearance, appearances);
+    wide_transpose_quads(appearances);
     ThrongInstance *record = request->records + request->count;
     for (size_t at = 0; at < LANES * sizeof *record; at += 64)
         prefetch_to_write((const char *)(record + 6 * LANES) + at);
-    for (uint32_t left = lanes; left; left &= left - 1, record++) {
-        const int32_t n = __builtin_ctz(left);
-        record->id = ids[n];
-        memcpy((char *)record + offsetof(ThrongInstance, x), &motions[n], sizeof(Wide));
-        memcpy((char *)record + offsetof(ThrongInstance, tint), &appearances[n],
-               sizeof *record - offsetof(ThrongInstance, tint));
+    if (lanes == first_lanes(LANES)) {
+#pragma GCC unroll 8
+        for (int32_t n = 0; n < LANES; n++) put_record(record + n, n, ids, motions, appearances);
+        request->count += LANES;
+    } else {
+        for (uint32_t left = lanes; left; left &= left - 1)
+            put_record(request->records + request->count++, __builtin_ctz(left), ids, motions, appearances);
     }
     if (crowd->profiles.styled || anybody_shows_activity(request->activities)) {
         int32_t profiles[LANES];
         wide_store_int(profiles, drawn->profile);
-        add_details(request, request->records + request->count, lanes, profiles);
+        add_details(request, record, lanes, profiles);
     }
-    request->count = (int32_t)(record - request->records);
 }
 
 _Static_assert(offsetof(ThrongInstance, tint) == offsetof(ThrongInstance, x) + sizeof(Wide) &&
-                   offsetof(ThrongInstance, variant) == offsetof(ThrongInstance, tint) + 2 * sizeof(int32_t),
+                   offsetof(ThrongInstance, variant) == offsetof(ThrongInstance, tint) + 2 * sizeof(int32_t) &&
+                   sizeof(ThrongInstance) == offsetof(ThrongInstance, tint) + sizeof(Wide) / 2,
                "add_records writes the members in runs");
-
-#define EACH_LANE(value)                                                                                               \
-    {                                                                                                                  \
-        value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)                                 \
-    }
 
 static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
 {
@@ -269,11 +277,22 @@ static uint32_t heroes_among(const Crowd *crowd, int32_t first, uint32_t lanes)
     return heroes;
 }
 
-WIDE_INLINE Mask kinds_of(const Crowd *crowd, WideInt profiles)
+static void list_kinds(InstanceRequest *request)
 {
-    const WideStored each = profiles;
-#define KIND(n) kind_of(crowd, each[n])
-    return (Mask)EACH_LANE(KIND);
+    const Profiles *profiles = &request->crowd->profiles;
+    for (int32_t id = 0; id < min_int(profiles->by_id.count, COUNT_OF(request->kinds)); id++)
+        if (profiles->by_id.items[id]->kind) request->kinds[id] = kind_of(request->crowd, id);
+}
+
+/* Only those lanes need have a profile. */
+WIDE_INLINE Mask kinds_of(const InstanceRequest *request, WideInt profiles, uint32_t lanes)
+{
+    const int32_t last = COUNT_OF(request->kinds) - 1;
+    if (!(wide_bits(wide_less(wide_int(last), profiles)) & lanes)) return wide_look_up(request->kinds, profiles & last);
+    const WideStored each = (profiles & wide_mask(lanes)) | (profiles[__builtin_ctz(lanes)] & ~wide_mask(lanes));
+#define KIND(n) kind_of(request->crowd, each[n])
+    return (Mask){KIND(0), KIND(1), KIND(2), KIND(3), KIND(4), KIND(5), KIND(6), KIND(7)};
+#undef KIND
 }
 
 WIDE_INLINE void prefetch_columns(const Crowd *crowd, int32_t index)
@@ -296,37 +315,36 @@ static void write_index_range(InstanceRequest *request, int32_t first, int32_t e
         const uint32_t lanes = lanes_in_view(&request->view, &drawn) & first_lanes(end - index) &
                                wide_bits(wide_less(wide_int(0), drawn.slot));
         if (!lanes) continue;
-        const Mask shown = wide_mask(lanes);
-        const int32_t some_profile = c->profile[index + __builtin_ctz(lanes)];
         drawn.generation = wide_load_int(c->generation + index);
-        drawn.profile = (wide_load_int(c->profile + index) & shown) | (some_profile & ~shown);
-        drawn.kind |= kinds_of(crowd, drawn.profile);
+        drawn.profile = wide_load_int(c->profile + index);
+        drawn.kind |= kinds_of(request, drawn.profile, lanes);
         drawn.tier =
             THRONG_TIER_MID + (wide_mask(heroes_among(crowd, index, lanes)) & (THRONG_TIER_HERO - THRONG_TIER_MID));
         add_records(request, &drawn, lanes);
     }
 }
 
-static CellSpan rows_of_band(const InstanceRequest *request, CellSpan rows)
+static CellSpan rows_of_bands(const InstanceRequest *request, CellSpan rows)
 {
-    if (request->bands == 0) return rows;
     const int32_t count = rows.last + 1 - rows.first;
-    return (CellSpan){rows.first + count * request->band / request->bands,
-                      rows.first + count * (request->band + 1) / request->bands - 1};
+    return (CellSpan){rows.first + count * request->first_band / VIEW_BANDS,
+                      rows.first + count * request->end_band / VIEW_BANDS - 1};
 }
 
 static void write_columns(InstanceRequest *request, Box near)
 {
     const Grid *grid = &request->crowd->grid;
     const CellSpan rows =
-        rows_of_band(request, (CellSpan){grid_row_of(grid, near.low.y), grid_row_of(grid, near.high.y)});
+        rows_of_bands(request, (CellSpan){grid_row_of(grid, near.low.y), grid_row_of(grid, near.high.y)});
     for (int32_t r = rows.first; grid->sorted > 0 && r <= rows.last; r++) {
         const GridRow *row = &grid->rows.items[r];
-        if (row->count > 0)
-            write_index_range(request, grid_seek(grid, row, near.low.x) / LANES * LANES,
-                              grid_seek(grid, row, near.high.x));
+        if (row->count == 0) continue;
+        const float *xs = grid->sorted_x;
+        write_index_range(request,
+                          xs[row->first] >= near.low.x ? row->first : grid_seek(grid, row, near.low.x) / LANES * LANES,
+                          xs[row_end(row) - 1] < near.high.x ? row_end(row) : grid_seek(grid, row, near.high.x));
     }
-    if (request->band + 1 >= request->bands) write_index_range(request, grid->sorted, request->crowd->store.used);
+    if (request->end_band == VIEW_BANDS) write_index_range(request, grid->sorted, request->crowd->store.used);
 }
 
 static void write_chunk(InstanceRequest *request, int32_t chunk)
@@ -347,7 +365,7 @@ static void write_chunk(InstanceRequest *request, int32_t chunk)
         drawn.slot = (Mask)words[WORD(BackgroundAgent, slot)];
         drawn.generation = (Mask)words[WORD(BackgroundAgent, generation)];
         drawn.profile = (Mask)words[WORD(BackgroundAgent, profile)];
-        drawn.kind = kinds_of(crowd, drawn.profile);
+        drawn.kind = kinds_of(request, drawn.profile, lanes);
         add_records(request, &drawn, lanes);
     }
 }
@@ -384,7 +402,7 @@ static void write_background(InstanceRequest *request, Box near)
     const Background *background = &request->crowd->background;
     const CellRange range = background_cells_reaching(background, near);
     ChunkQueue queue = {0};
-    const CellSpan rows = rows_of_band(request, range.rows);
+    const CellSpan rows = rows_of_bands(request, range.rows);
     for (int32_t row = rows.first; row <= rows.last; row++) {
         const BackgroundCell *cells = background->cells + (ptrdiff_t)row * background->columns;
         if (request->records) write_cells(request, cells + range.columns.first, cells + range.columns.last, &queue);
@@ -414,7 +432,9 @@ void WIDE_NAME(write_instances)(InstanceRequest *request)
     const Crowd *crowd = request->crowd;
     const float fastest = max_float(crowd->grid.fastest, crowd->background.fastest);
     const Box near = box_grow(request->view, crowd_widest(crowd) + travel_between_sorts(fastest));
+    request->looks_seed = looks_seed(crowd);
+    if (request->records) list_kinds(request);
     write_columns(request, box_grow(near, grid_displacement(&crowd->grid)));
     write_background(request, near);
-    if (request->band + 1 >= request->bands) write_flyers(request);
+    if (request->end_band == VIEW_BANDS) write_flyers(request);
 }

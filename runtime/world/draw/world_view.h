@@ -10,6 +10,7 @@ typedef struct WorldView {
     const Names *names;
     ThrongSimd simd;
     uint32_t level_version;
+    Pool *pool;
 } WorldView;
 
 #endif

@@ -87,7 +87,8 @@ PhysicsPass world_physics_pass(ThrongWorld *world);
 /* What drawing and recording read. */
 static inline WorldView world_view(const ThrongWorld *world)
 {
-    return (WorldView){&world->crowd, &world->activities, &world->names, world->simd, world->editor.level_version};
+    return (WorldView){&world->crowd, &world->activities,          &world->names,
+                       world->simd,   world->editor.level_version, world->pool};
 }
 
 /* What overlays and inspection read, between ticks. It first brings the flyers' grid up to date. */
