@@ -56,6 +56,30 @@ describe("an evacuation takes as long in the background as in the mid tier", fun
   end
 end)
 
+describe("a row of turnstiles", function()
+  it("is used evenly by a crowd in the background, but for one that leads elsewhere", function()
+    local scene = { size = { 50, 24 }, goals = { out = rect(46, 0, 4, 24) } }
+    scene.obstacles =
+      { rect(32, 0, 1.5, 9), rect(32, 15.2, 1.5, 8.8), rect(32, 13.9, 6, 0.3), rect(38, 13.9, 0.3, 1.6) }
+    table.insert(scene.obstacles, rect(32, 15.2, 6, 0.3))
+    for y = 10, 13, 1.3 do
+      table.insert(scene.obstacles, rect(32, y, 1.5, 0.3))
+    end
+    local world, lanes, counts = evacuate(scene, "background"), {}, { 0, 0, 0, 0, 0 }
+    while world:count() > 0 and world:time() < 200 do
+      world:step(10)
+      for now in world:visible { x = 32.5, y = 9, w = 1, h = 6.2 } do
+        lanes[now.id] = math.floor((now.y - 8.85) / 1.3) + 1
+      end
+    end
+    for _, lane in pairs(lanes) do
+      counts[lane] = counts[lane] + 1
+    end
+    assert.is_true(math.min(unpack(counts, 1, 4)) > PEOPLE / 8, table.concat(counts, " "))
+    assert.equal(0, counts[5])
+  end)
+end)
+
 describe("a jam in the background", function()
   it("spreads back from its door, and is no denser than people can stand", function()
     local world = evacuate(hall(0.8, 0.3), "background")
