@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static const float WIDEST_DOOR = 4; /* m */
+static const float WIDEST_DOOR = 4;                  /* m */
+static const float MOST_ROOM = 6, LEAST_ROOM = 1.5F; /* m round a corner */
+static const float BLUNTEST = 0.6F;                  /* the cosine of the least turn that makes a corner */
 
 typedef struct WallCandidate {
     float remoteness; /* 0 within the margin */
@@ -78,6 +80,31 @@ static bool finds_a_gap(const WallCache *wall_cache, const Level *level)
     return false;
 }
 
+/* The radius of a disc that fits against the corner, or 0. None fits into a corner that is hollow. */
+static float room_round(const Level *level, Vec2 at, Vec2 inward)
+{
+    for (float room = MOST_ROOM; room >= LEAST_ROOM; room /= 2)
+        if (level_fits(level, vec_along(at, inward, -room), 0.95F * room)) return room;
+    return 0;
+}
+
+static void list_corners(WallCache *wall_cache, const Level *level, Box cell)
+{
+    const CachedWall *end = wall_cache->edges + wall_cache->edge_count;
+    for (const CachedWall *edge = wall_cache->edges; edge < end; edge++) {
+        if (!edge_lines_a_street(edge) || !box_contains(box_grow(cell, CORNER_SIGHT), edge->from)) continue;
+        for (const CachedWall *before = wall_cache->edges; before < end; before++) {
+            if (!edge_lines_a_street(before) || vec_distance(vec_add(before->from, before->span), edge->from) > 0.01F ||
+                vec_dot(vec_unit(before->span), vec_unit(edge->span)) > BLUNTEST)
+                continue;
+            const Vec2 inward = vec_unit(vec_sub(vec_unit(edge->span), vec_unit(before->span)));
+            const float room = room_round(level, edge->from, inward);
+            if (room > 0 && wall_cache->corner_count < WALL_CACHE_CORNERS)
+                wall_cache->corners[wall_cache->corner_count++] = (CachedCorner){edge->from, inward, room};
+        }
+    }
+}
+
 void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
 {
     WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
@@ -98,4 +125,6 @@ void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
                 subcells_beside(&wall_cache->edges[i], cell, open_subcell_clearance(length > 0));
     }
     wall_cache->has_doors = wall_cache->cluttered || wall_cache->has_area_border || finds_a_gap(wall_cache, level);
+    wall_cache->corner_count = 0;
+    if (!wall_cache->has_doors) list_corners(wall_cache, level, cell);
 }

@@ -8,7 +8,8 @@ static const float REMOTE = 100; /* m from every focus, or a cell or two beyond 
 
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
-enum { STRIP_CELLS = 8, TASK_AGENTS = 2048, MOVES_AT_ONCE = 48 };
+enum { STRIP_CELLS = 8, MOVES_AT_ONCE = 48 };
+enum { TASKS_PER_TICK = 16, FEWEST_TASK_AGENTS = 256, MOST_TASK_AGENTS = 2048 };
 
 static void follow_level(Background *background, const Level *level)
 {
@@ -74,6 +75,8 @@ static bool sits_out(const Background *background, int32_t row)
 static int32_t list_due_cells(Crowd *crowd, int32_t quota)
 {
     Background *background = &crowd->background;
+    const int32_t task_agents = clamp_int(background->count / (background->segment_ticks * TASKS_PER_TICK),
+                                          FEWEST_TASK_AGENTS, MOST_TASK_AGENTS);
     int32_t planned = 0;
     int32_t chunks = 0;
     int32_t next_task = 0;
@@ -89,7 +92,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
                 if (remote && background->cells[cell].all_long && sits_out(background, row)) continue;
                 if (opens_task) {
                     background->tasks.items[background->tasks.count++] = background->due.count;
-                    next_task = planned + TASK_AGENTS;
+                    next_task = planned + task_agents;
                     opens_task = false;
                 }
                 const bool metered = metering_prepare(crowd, cell);

@@ -72,6 +72,8 @@ typedef struct RenewalBatch {
 typedef void RenewalPass(RenewalBatch *batch);
 /* Measures the street that each is in, and sets `offset_error` toward an offset of its own. */
 RenewalPass WIDE_NAME(renewal_find_offsets);
+/* Turns the `direction` of those who would cut a corner, so that each passes it at a distance of its own. */
+RenewalPass WIDE_NAME(renewal_round_corners);
 /* Slides those in `walled` along their walls, and adds to `traced` those for whom that is not enough. */
 RenewalPass WIDE_NAME(renewal_keep_off_walls);
 /* Holds those in `packed` behind the crowd ahead of them, and sums their streams. */

@@ -7,7 +7,8 @@ static const float LEAST_HEADWAY = 0.6F; /* share of its step that has to be lef
 static const float GLANCING = 0.25F, SHORTENED = 0.85F; /* likewise, between which it is stretched again */
 static const float MOST_GAIN = 1.02F;                   /* in speed, from being eased off a wall */
 static const float LEAST_WALL_GAP = 0.1F;               /* m between a body and the side of its street */
-static const float MOST_WALL_GAP = 3; /* m: with a wall on one side only, each keeps some distance up to this */
+static const float MOST_WALL_GAP = 3;  /* m: with a wall on one side only, each keeps some distance up to this */
+static const float MOST_SWERVE = 0.9F; /* the tangent of the angle by which a corner turns anyone from their field */
 
 /* m between two looks at the field. */
 WIDE_INLINE float look_step(const RenewalBatch *batch) { return batch->long_segments ? 1.6F : 1; }
@@ -54,6 +55,12 @@ WIDE_INLINE void ask_the_level(const RenewalBatch *batch, int32_t first, uint32_
     }
 }
 
+/* How far across a street each keeps, from 0 on the left to 1. */
+WIDE_INLINE Wide share_across(const RenewalBatch *batch, int32_t i)
+{
+    return wide_random(~(WideBits)wide_load_int(batch->slot + i));
+}
+
 /* Fields draw everyone to the inside of each corner, so each has an offset of their own to go back to. */
 void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
 {
@@ -62,7 +69,7 @@ void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
         SideDistances sides = cast_sideways(batch, i);
         if (batch->wall_cache->cluttered || batch->wall_cache->has_area_border)
             ask_the_level(batch, i, wide_bits(plain), &sides);
-        const Wide share = wide_random(~(WideBits)wide_load_int(batch->slot + i));
+        const Wide share = share_across(batch, i);
         const Wide margin = wide_load(batch->radius + i) + LEAST_WALL_GAP;
         const Wide width = sides.left + sides.right;
         const Mask in_street = wide_below(wide_max(sides.left, sides.right), wide(WIDEST_STREET));
@@ -70,6 +77,35 @@ void WIDE_NAME(renewal_find_offsets)(RenewalBatch *batch)
         const Wide wall_gap = margin + share * MOST_WALL_GAP;
         const Wide to_wall_gap = wide_positive(wall_gap - sides.left) - wide_positive(wall_gap - sides.right);
         wide_store(batch->offset_error + i, wide_only(plain, wide_pick(in_street, to_offset, to_wall_gap)));
+    }
+}
+
+void WIDE_NAME(renewal_round_corners)(RenewalBatch *batch)
+{
+    const WallCache *wall_cache = batch->wall_cache;
+    for (int32_t i = 0; i < batch->count; i += LANES) {
+        const Wide direction_x = wide_load(batch->direction_x + i);
+        const Wide direction_y = wide_load(batch->direction_y + i);
+        const Wide share = share_across(batch, i);
+        Wide to_right = wide(0);
+        for (const CachedCorner *corner = wall_cache->corners; corner < wall_cache->corners + wall_cache->corner_count;
+             corner++) {
+            const Wide dx = corner->at.x - wide_load(batch->x + i);
+            const Wide dy = corner->at.y - wide_load(batch->y + i);
+            const Wide ahead = dx * direction_x + dy * direction_y;
+            const Mask on_right = wide_above(corner->inward.y * direction_x - corner->inward.x * direction_y, wide(0));
+            const Wide side = wide_pick(on_right, wide(1), wide(-1));
+            const Wide passes_at = side * (dy * direction_x - dx * direction_y);
+            const Wide lacks = wide_positive(corner->room * wide_pick(on_right, 1 - share, share) - passes_at);
+            const Mask nears =
+                wide_above(wide_min(ahead, passes_at + 1), wide(0)) & wide_below(ahead, wide(CORNER_SIGHT));
+            to_right -= wide_only(nears, side * lacks / wide_max(ahead, wide(1)));
+        }
+        const Mask plain = wide_below(wide_from_int(wide_load_int(batch->code + i)), wide(FLOW_HEADINGS));
+        to_right = wide_only(plain, wide_clamp(to_right, -MOST_SWERVE, MOST_SWERVE));
+        const Wide scale = 1 / wide_length(wide(1), to_right);
+        wide_store(batch->direction_x + i, (direction_x - direction_y * to_right) * scale);
+        wide_store(batch->direction_y + i, (direction_y + direction_x * to_right) * scale);
     }
 }
 

@@ -39,8 +39,9 @@ enum {
     OWN_WEIGHT = 4
 };
 
-/* About that of a stream that a narrow door can just carry. In lighter traffic nobody would have to wait. */
-enum { BUSY_TOTAL = 16, BUSY_TURNS = 8 };
+/* About that of a stream that a narrow door can just carry. In lighter traffic nobody would have to wait. A wider
+ * gap than a door carries all who can walk up to it, until they are packed. */
+enum { BUSY_TOTAL = 16, BUSY_TOTAL_WITHOUT_DOORS = 56, BUSY_TURNS = 8 };
 
 typedef struct SubcellTable {
     _Alignas(Wide) int32_t surroundings[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
@@ -454,7 +455,8 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     SubcellTable subcells;
     /* A cell that turns busy has its bottlenecks listed, so those that are in no hurry do not all turn at once. */
     const bool its_turn = hash_mix((uint64_t)batch->crowd->tick, (uint64_t)due->cell) % BUSY_TURNS == 0;
-    cell->busy = read_subcells(&subcells, batch, cell->busy || its_turn ? BUSY_TOTAL : 2 * BUSY_TOTAL);
+    const uint32_t busy_total = batch->wall_cache->has_doors ? BUSY_TOTAL : BUSY_TOTAL_WITHOUT_DOORS;
+    cell->busy = read_subcells(&subcells, batch, busy_total + (cell->busy || its_turn ? 0 : BUSY_TOTAL));
     batch->jam.has_streams = false;
     batch->jam.listed_cells = 0;
     for (int32_t done = 0; done < cell->count; done += RENEWAL_BATCH) {
@@ -464,6 +466,7 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
         look_up(batch, &subcells);
         follow_leaders(batch);
         consult_records(batch);
+        if (batch->wall_cache->corner_count > 0) WIDE_NAME(renewal_round_corners)(batch);
         steer(batch, ahead);
         if (is_time_for_offsets(batch)) WIDE_NAME(renewal_find_offsets)(batch);
         if (batch->walled.count > 0) WIDE_NAME(renewal_keep_off_walls)(batch);

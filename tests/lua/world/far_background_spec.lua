@@ -74,6 +74,26 @@ describe("the background far from a focus", function()
     assert.equal(300, #arrivals)
   end)
 
+  it("spreads out round a corner, and does not hug it", function()
+    local world =
+      support.world { size = { 60, 60 }, obstacles = { rect(0, 0, 44, 44) }, goals = { up = rect(44, 0, 16, 2) } }
+    world:focus(-200, 0)
+    world:spawn { at = rect(1, 44, 30, 16), count = 150, goal = "up", tier = "background" }
+    local nearest = {}
+    for _ = 1, 200 do
+      world:step(6)
+      for now in world:visible() do
+        nearest[now.id] = math.min(nearest[now.id] or math.huge, math.sqrt((now.x - 44) ^ 2 + (now.y - 44) ^ 2))
+      end
+    end
+    local distances = {}
+    for _, distance in pairs(nearest) do
+      table.insert(distances, distance)
+    end
+    table.sort(distances)
+    assert.is_true(distances[15] < 1.5 and distances[75] > 2, distances[15] .. " and " .. distances[75])
+  end)
+
   it("is stopped by a door that shuts", function()
     local world = street()
     world:step(90 * 30)
