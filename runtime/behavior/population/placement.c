@@ -7,6 +7,7 @@
 static const float LOOSE_COVERAGE = 0.3F;  /* share of the ground that random spots still cover with ease */
 static const float TIGHTEST_PITCH = 2.02F; /* radii */
 static const float SPILL_GROWTH = 1.2F;
+static const float BAND = 16; /* m */
 static const float ROW_PITCH = 0.8660254F;
 
 enum {
@@ -178,13 +179,16 @@ static bool nudge_to_ground(Placement *placement, float radius, Vec2 *out_spot)
            level_allows(level, placement->mask, *out_spot);
 }
 
-/* No more than are sure to be tried, or the top of the place would get more than its share. */
+/* No more than are sure to be tried, or the top of the place would get more than its share. They are tried band by
+ * band, so that each finds the walls and the neighbours of the last in the cache. */
 static void draw_round(Placement *placement)
 {
     const int32_t count = clamp_int(placement->expected / placement->most_together, 1, LONGEST_ROUND);
+    const Box box = region_bounds(placement->region);
     for (int32_t i = 0; i < count; i++) {
         placement->drawn[i] = draw_spot(placement);
-        placement->order[i] = sort_key(placement->drawn[i].y, i);
+        const Vec2 at = vec_sub(placement->drawn[i], box.low);
+        placement->order[i] = sort_key(floorf(at.y / BAND) * (box.high.x - box.low.x) + at.x, i);
     }
     sort_float_keys(placement->order, placement->order + count, count);
     placement->drawn_count = count;

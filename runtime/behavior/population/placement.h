@@ -18,9 +18,9 @@ typedef struct Placement {
     Vec2 center;
     float spread;
     Random random;
-    const PlannedSpots *planned; /* those who are not in the crowd yet; may be NULL */
-    bool spills;                 /* once the place is full, it looks ever farther round it */
-    float spill;                 /* m, for a region */
+    PlannedSpots *planned; /* those who are not in the crowd yet; may be NULL */
+    bool spills;           /* once the place is full, it looks ever farther round it */
+    float spill;           /* m, for a region */
     /* A lattice is tried first where random spots would not pack tightly enough. */
     float pitch;
     int64_t lattice_next, lattice_size;

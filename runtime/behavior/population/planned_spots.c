@@ -20,8 +20,8 @@ void planned_spots_close(PlannedSpots *spots, Memory *memory)
 
 void planned_spots_clear(PlannedSpots *spots)
 {
-    if (spots->count > 0) memset(spots->buckets, 0, ((size_t)spots->bucket_mask + 1) * sizeof *spots->buckets);
-    spots->count = 0;
+    if (spots->hashed > 0) memset(spots->buckets, 0, ((size_t)spots->bucket_mask + 1) * sizeof *spots->buckets);
+    spots->count = spots->hashed = 0;
 }
 
 static int32_t *bucket_of(const PlannedSpots *spots, float column, float row)
@@ -32,13 +32,22 @@ static int32_t *bucket_of(const PlannedSpots *spots, float column, float row)
 
 void planned_spots_add(PlannedSpots *spots, Vec2 at, float radius)
 {
-    int32_t *bucket = bucket_of(spots, at.x * spots->cells_per_metre, at.y * spots->cells_per_metre);
-    spots->items[spots->count++] = (PlannedSpot){at, radius, *bucket};
-    *bucket = spots->count;
+    spots->items[spots->count++] = (PlannedSpot){at, radius, 0};
 }
 
-float planned_spots_gap(const PlannedSpots *spots, Vec2 at, float radius, float gap)
+static void hash_new_spots(PlannedSpots *spots)
 {
+    while (spots->hashed < spots->count) {
+        PlannedSpot *spot = &spots->items[spots->hashed++];
+        int32_t *bucket = bucket_of(spots, spot->at.x * spots->cells_per_metre, spot->at.y * spots->cells_per_metre);
+        spot->next = *bucket;
+        *bucket = spots->hashed;
+    }
+}
+
+float planned_spots_gap(PlannedSpots *spots, Vec2 at, float radius, float gap)
+{
+    hash_new_spots(spots);
     const Vec2 cell = vec_scale(at, spots->cells_per_metre);
     for (int32_t corner = 0; corner < 4 && spots->count > 0; corner++) {
         int32_t link = *bucket_of(spots, cell.x + (corner % 2 ? 0.5F : -0.5F), cell.y + (corner < 2 ? 0.5F : -0.5F));

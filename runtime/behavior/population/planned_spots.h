@@ -14,6 +14,7 @@ typedef struct PlannedSpot {
 typedef struct PlannedSpots {
     PlannedSpot *items;
     int32_t count;
+    int32_t hashed;   /* so many are in their buckets. A large batch has an occupancy grid, and seldom asks */
     int32_t *buckets; /* by hashed cell */
     uint32_t bucket_mask;
     float cells_per_metre;
@@ -26,6 +27,6 @@ void planned_spots_clear(PlannedSpots *spots);
 void planned_spots_add(PlannedSpots *spots, Vec2 at, float radius);
 
 /* The least of `gap` and the gaps between that body and those in reach. */
-float planned_spots_gap(const PlannedSpots *spots, Vec2 at, float radius, float gap);
+float planned_spots_gap(PlannedSpots *spots, Vec2 at, float radius, float gap);
 
 #endif
