@@ -80,6 +80,7 @@ static bool follow_group(Activities *activities, Activity *activity)
 
 static bool find_way(Activities *activities, Activity *activity)
 {
+    if (!activity->wayfinding.stranger && !activity->wayfinding.stage && !activity->wayfinding.exploring) return false;
     const WayfindingProgress progress = wayfinding_step(activities, activity);
     if (progress == WAYFINDING_EXPLORED) routine_end_exploring(activities, activity->slot);
     return progress != WAYFINDING_OFF;

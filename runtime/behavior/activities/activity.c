@@ -25,6 +25,7 @@ static void cut_sleep_short(Activities *activities, int32_t slot)
 
 void activity_wake(Activities *activities, int32_t slot)
 {
+    if (!activities->crowd->agents[slot].activity) return;
     const int32_t leader = activity_of(activities, slot)->group.leader;
     cut_sleep_short(activities, slot);
     if (leader) cut_sleep_short(activities, leader);

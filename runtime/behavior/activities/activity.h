@@ -163,10 +163,10 @@ typedef struct Activities {
 /* Steering steps that someone in the background sits out after each step of its activities. */
 enum { BACKGROUND_SLEEP = 4 };
 /* And that a group sits out at most, while it walks there together. */
-enum { GROUP_SLEEP = 99 };
+enum { GROUP_SLEEP = 240 };
 
-/* Cuts short such a sleep of the agent, and of its leader. Call it whenever something happens to an agent with a
- * record. */
+/* Cuts short such a sleep of the agent, and of its leader. Call it whenever something happens to an agent, a
+ * promotion included. */
 void activity_wake(Activities *activities, int32_t slot);
 
 void activities_free(Activities *activities);

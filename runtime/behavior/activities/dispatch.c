@@ -72,7 +72,7 @@ bool dispatch_result(Activities *activities, int32_t slot)
 {
     Crowd *crowd = activities->crowd;
     const Agent *agent = &crowd->agents[slot];
-    if (agent->activity) activity_wake(activities, slot);
+    activity_wake(activities, slot);
     if (agent->activity && offer_to_activity(activities, slot)) return false;
     switch (order_take_result(activities->orders, slot)) {
     case OUTCOME_NEAR_GOAL: routine_approach(activities, slot); break;

@@ -14,7 +14,6 @@
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
-#include "crowd/tiers/tiers.h"
 #include "motion/background/companions.h"
 #include "motion/orders/gate_waits.h"
 #include "motion/orders/spots.h"
@@ -26,6 +25,7 @@ static const float FILE_GAP = 0.4F;     /* m between two in file */
 static const float CROWD_REACH = 2.0F;  /* m to each side, of the square in which others are counted */
 static const float CROWDING_FROM = 0.25F, CROWDING_FULL = 0.9F; /* others per m² */
 static const float EASING = 0.15F;       /* share of a change in heading or crowding that one step takes up */
+static const float SLIGHT_TURN = 0.9F;   /* the cosine of an angle whose chord is as good as its arc */
 static const float LAGGING = 1.0F;       /* m behind its place, from where the others slow down */
 static const float FAR_BEHIND = 4.0F;    /* and where they stop */
 static const float OUT_OF_REACH = 15.0F; /* and where they go on, and leave it to follow */
@@ -46,6 +46,7 @@ typedef struct WalkingGroup {
     int32_t count;
     int32_t slots[THRONG_MAX_GROUP]; /* those who are there, the leader included */
     float speed, breadth;            /* of the slowest and the broadest */
+    float clearance;                 /* m round the leader in which there is no wall, or 0 */
 } WalkingGroup;
 
 static float free_speed(const Crowd *crowd, int32_t slot)
@@ -170,13 +171,21 @@ static Vec2 lead_ahead(const WalkingGroup *walking, int32_t slot)
                          braking_speed(&walker, 1));
 }
 
+static bool can_walk(const WalkingGroup *walking, int32_t slot, Vec2 from, Vec2 to)
+{
+    const Vec2 leader_at = walking->motion.position;
+    const float farthest = sqrtf(max_float(vec_distance_squared(from, leader_at), vec_distance_squared(to, leader_at)));
+    return farthest + walking->breadth < walking->clearance ? crowd_may_walk(walking->crowd, slot, from, to)
+                                                            : crowd_can_walk(walking->crowd, slot, from, to);
+}
+
 static bool step_to(const WalkingGroup *walking, Activity *member, Vec2 spot)
 {
     Crowd *crowd = walking->crowd;
     const Agent *agent = &crowd->agents[member->slot];
     /* Seen from both, or a wall would part them. */
-    if (!crowd_can_walk(crowd, member->slot, walking->motion.position, spot) ||
-        !crowd_can_walk(crowd, member->slot, crowd_position(crowd, member->slot), spot))
+    if (!can_walk(walking, member->slot, walking->motion.position, spot) ||
+        !can_walk(walking, member->slot, crowd_position(crowd, member->slot), spot))
         return false;
     if (agent->order.target != walking->leader_agent->order.target) share_order(walking, member->slot);
     return lead_straight_to(walking->activities, member, spot);
@@ -328,13 +337,9 @@ static bool is_together_in_background(const WalkingGroup *walking)
     return true;
 }
 
-/* Near a focus it may be promoted at any moment, and must then be awake. */
-static bool may_sleep(const WalkingGroup *walking)
+static bool may_sleep(const Activity *leader)
 {
-    const Activity *leader = walking->leader;
-    return !leader->visit.goal && !leader->wayfinding.stranger && !leader->wayfinding.stage &&
-           (!walking->crowd->tiers.focus_bits ||
-            tiers_is_remote(walking->crowd, walking->leader_agent, walking->motion.position));
+    return !leader->visit.goal && !leader->wayfinding.stranger && !leader->wayfinding.stage;
 }
 
 /* Has the companions' renewals keep them in their places. Their orders serve only if that fails. */
@@ -355,7 +360,7 @@ static bool attach_companions(const WalkingGroup *walking)
     /* Groups that were made together must not all wake together. */
     const int32_t sleep =
         GROUP_SLEEP - (int32_t)(hash_mix((uint64_t)crowd->tick, (uint64_t)leader) % (GROUP_SLEEP / 2));
-    const bool sleeps = may_sleep(walking);
+    const bool sleeps = may_sleep(walking->leader);
     for (int32_t i = 0; i < walking->count; i++) {
         const int32_t slot = walking->slots[i];
         Activity *member = activity_of(activities, slot);
@@ -374,6 +379,14 @@ static bool attach_companions(const WalkingGroup *walking)
     return true;
 }
 
+/* Both are unit vectors. */
+static Vec2 eased_toward(Vec2 heading, Vec2 wanted)
+{
+    if (vec_dot(heading, wanted) > SLIGHT_TURN) return vec_unit(vec_lerp(heading, wanted, 2 * EASING));
+    const float angle = vec_angle(heading);
+    return vec_from_angle(angle + 2 * EASING * angle_wrap(vec_angle(wanted) - angle));
+}
+
 static void walk(WalkingGroup *walking)
 {
     Crowd *crowd = walking->crowd;
@@ -383,14 +396,13 @@ static void walk(WalkingGroup *walking)
                                             crowd->store.now.preferred_vy[crowd->entries[walking->leader->slot]])
                                       : walking->motion.velocity;
     if (vec_length(preferred) > 0.05F)
-        group->heading = vec_from_angle(vec_angle(group->heading) +
-                                        (in_columns ? 2 * EASING : 1) *
-                                            angle_wrap(vec_angle(preferred) - vec_angle(group->heading)));
+        group->heading = in_columns ? eased_toward(group->heading, vec_unit(preferred)) : vec_unit(preferred);
     if (in_columns) measure_crowding(walking);
     /* At a gate some places are out of reach, and two would trade theirs for ever. */
     if (!walking->leader_agent->order.at_gate) sort_rows(walking);
     if (!in_columns && is_together_in_background(walking) && attach_companions(walking)) return;
 
+    level_clearances(crowd->level, &walking->motion.position, 1, &walking->clearance);
     Vec2 origin = walking->motion.position;
     for (int32_t i = 0; i < walking->count; i++)
         if (walking->slots[i] == walking->leader->slot) origin = vec_sub(origin, place_in_group(walking, i));
@@ -398,6 +410,9 @@ static void walk(WalkingGroup *walking)
     for (int32_t i = 0; i < walking->count; i++) {
         Activity *member = activity_of(walking->activities, walking->slots[i]);
         if (member == walking->leader) continue;
+        /* Its own steps have nothing to do until the leader's next. */
+        if (in_columns && crowd_in_columns(crowd, member->slot) && is_only_walking(member))
+            walking->activities->sleeps.items[crowd->agents[member->slot].activity] = 2 * BACKGROUND_SLEEP;
         if (is_parted_by_link(walking, member->slot)) {
             lag = max_float(lag, cross_apart(walking, member));
             continue;
@@ -509,7 +524,7 @@ void group_step(Activities *activities, Activity *leader)
     for (int32_t i = 1; i < walking.count; i++) {
         companion_detach(activities->crowd, walking.slots[i]);
         uint8_t *sleep = &activities->sleeps.items[activities->crowd->agents[walking.slots[i]].activity];
-        *sleep = (uint8_t)min_int(*sleep, BACKGROUND_SLEEP);
+        *sleep = crowd_in_columns(activities->crowd, walking.slots[i]) ? 0 : (uint8_t)min_int(*sleep, BACKGROUND_SLEEP);
     }
     const Order *order = &walking.leader_agent->order;
     const bool roams = order->phase == PHASE_IDLE && vec_length(walking.motion.velocity) > ROAMING_SPEED;

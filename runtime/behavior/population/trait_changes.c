@@ -28,7 +28,7 @@ static void follow_personality(Activities *activities, int32_t slot)
     /* Without memory a stranger knows the way. */
     if (stranger) activity_open(activities, slot);
     if (agent->activity) activity_of(activities, slot)->wayfinding.stranger = stranger;
-    if (agent->activity) activity_wake(activities, slot);
+    activity_wake(activities, slot);
     agent_set_pace(crowd, slot, agent->activity ? activity_of(activities, slot)->pace : 1);
 }
 

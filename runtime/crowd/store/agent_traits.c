@@ -21,6 +21,8 @@ static float pace_at_age(float years)
 
 float agent_usual_pace(const Crowd *crowd, int32_t slot)
 {
+    if (!(crowd->agents[slot].profile->traits.given & (1U << THRONG_TRAIT_AGE | 1U << THRONG_TRAIT_ASSERTIVENESS)))
+        return 1;
     return pace_at_age(agent_trait(crowd, slot, THRONG_TRAIT_AGE)) *
            (1 + HURRY * (agent_trait(crowd, slot, THRONG_TRAIT_ASSERTIVENESS) - 0.5F));
 }

@@ -242,9 +242,13 @@ bool crowd_can_see(const Crowd *crowd, Vec2 from, Vec2 to)
 
 bool crowd_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
 {
-    const Agent *agent = &crowd->agents[slot];
-    const AreaMask *mask = &agent->profile->mask;
-    return level_sweep(crowd->level, from, to, agent_radius(agent)) == 1 &&
-           !level_line_is_against(crowd->level, from, to) && level_allows(crowd->level, mask, to) &&
+    return level_sweep(crowd->level, from, to, agent_radius(&crowd->agents[slot])) == 1 &&
+           crowd_may_walk(crowd, slot, from, to);
+}
+
+bool crowd_may_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to)
+{
+    const AreaMask *mask = &crowd->agents[slot].profile->mask;
+    return !level_line_is_against(crowd->level, from, to) && level_allows(crowd->level, mask, to) &&
            level_allows(crowd->level, mask, vec_lerp(from, to, 0.5F));
 }

@@ -41,5 +41,7 @@ bool crowd_can_see(const Crowd *crowd, Vec2 from, Vec2 to);
 
 /* In a straight line, clear of walls and of ground that is barred to it. */
 bool crowd_can_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to);
+/* The same for a line that is known to touch no wall. */
+bool crowd_may_walk(const Crowd *crowd, int32_t slot, Vec2 from, Vec2 to);
 
 #endif

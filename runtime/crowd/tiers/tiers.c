@@ -291,7 +291,8 @@ static void give_all_hysteresis(Crowd *crowd)
             move_and_set_hysteresis(crowd, c->slot[index], THRONG_TIER_MID);
 }
 
-static void fill_mid_tier(Crowd *crowd)
+/* Returns how many it has promoted, and leaves their keys at the start of the list. */
+static int32_t fill_mid_tier(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     const int32_t vacant = tiers_mid_vacancies(tiers);
@@ -301,7 +302,7 @@ static void fill_mid_tier(Crowd *crowd)
     tiers->keys.count = 0;
     if (!seems_short) list_candidates(crowd, promote_reach(tiers));
     if (seems_short || tiers->keys.count > vacant) {
-        if (!reserve_keys(crowd, crowd_column_count(crowd))) return;
+        if (!reserve_keys(crowd, crowd_column_count(crowd))) return 0;
         list_mid_and_candidates(crowd);
         const int32_t excess = tiers->keys.count - crowd_column_count(crowd) - vacant;
         if (vacant >= 0) drop_uncontested(tiers);
@@ -312,6 +313,7 @@ static void fill_mid_tier(Crowd *crowd)
     for (int32_t i = 0; i < tiers->keys.count; i++)
         if (tiers->keys.items[i] & CANDIDATE) tiers->keys.items[promoted++] = tiers->keys.items[i];
     move_all(crowd, 0, promoted, THRONG_TIER_MID);
+    return promoted;
 }
 
 /* Lists everybody who is or could be in the columns, from the nearest on, until there are that many or more. */
@@ -369,11 +371,11 @@ static bool has_a_focus_jumped(const Tiers *tiers)
     return false;
 }
 
-void tiers_review(Crowd *crowd)
+int32_t tiers_review(Crowd *crowd)
 {
     Tiers *tiers = &crowd->tiers;
     const bool steady = !tiers->review_due && !has_a_focus_jumped(tiers);
-    if (crowd->tick % REVIEW_TICKS != 0 && steady) return;
+    if (crowd->tick % REVIEW_TICKS != 0 && steady) return 0;
     tiers->review_due = false;
     memcpy(tiers->reviewed_foci, tiers->foci, sizeof tiers->foci);
     const bool waiting = tiers->misplaced > 0 || tiers->auto_counts[THRONG_TIER_HERO] > 0;
@@ -381,8 +383,10 @@ void tiers_review(Crowd *crowd)
         if (crowd->agents[slot].profile && !crowd->agents[slot].body) tier_follow_request(crowd, slot);
     if (tiers->nearest) measure_nearest(crowd, steady);
     if (tiers->focus_bits && tiers->auto_counts[THRONG_TIER_MID] > 0) demote_out_of_reach(crowd);
-    fill_mid_tier(crowd);
+    return fill_mid_tier(crowd);
 }
+
+int32_t tiers_promoted(const Tiers *tiers, int32_t index) { return slot_of(tiers->keys.items[index]); }
 
 int32_t tiers_shed(Crowd *crowd, int32_t count)
 {

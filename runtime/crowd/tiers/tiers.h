@@ -21,8 +21,10 @@ static inline float tiers_demote_distance(const Tiers *tiers)
     return max_float(tiers->demote, tiers->nearest_demote);
 }
 
-/* Promotes and demotes around the foci, when that is due. Before the sort. */
-void tiers_review(Crowd *crowd);
+/* Promotes and demotes around the foci, when that is due. Before the sort. Returns how many it has promoted, whose
+ * slots tiers_promoted then gives. */
+int32_t tiers_review(Crowd *crowd);
+int32_t tiers_promoted(const Tiers *tiers, int32_t index);
 /* Demotes about that many of the farthest, and keeps others from taking their place. Returns how many went. */
 int32_t tiers_shed(Crowd *crowd, int32_t count);
 /* Lets some of those who were shed back into the mid tier. */

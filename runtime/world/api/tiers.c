@@ -66,6 +66,7 @@ ThrongStatus throng_agent_pin(ThrongWorld *world, ThrongAgentId id, const char *
         return FAIL(&world->error, THRONG_ERROR_STATE, "the pin '%s' is already on agent %llu; release that one first",
                     name, (unsigned long long)crowd_id(crowd, holder));
     TRY(check_hero_limit(&world->reader, crowd->agents[slot].tier != THRONG_TIER_HERO));
+    activity_wake(&world->activities, slot);
     return pin_agent(crowd, slot, pin) ? THRONG_OK : FAIL_MEMORY(&world->error);
 }
 

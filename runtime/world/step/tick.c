@@ -233,7 +233,8 @@ static void tick_begin(ThrongWorld *world)
     bodies_measure_velocities(crowd);
     flyers_prepare(crowd);
     budget_enforce(&world->budget, crowd);
-    tiers_review(crowd);
+    for (int32_t i = 0, promoted = tiers_review(crowd); i < promoted; i++)
+        activity_wake(&world->activities, tiers_promoted(&crowd->tiers, i));
     squads_tick(&world->squads);
     gates_tick(crowd, world->level);
     plan_background(world);

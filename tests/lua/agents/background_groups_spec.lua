@@ -76,6 +76,23 @@ describe("groups in the background", function()
     assert.is_true(goes_east(members[2]) and goes_east(members[3]))
   end)
 
+  it("close ranks as soon as a focus comes to them", function()
+    local world =
+      support.world { size = { 300, 40 }, goals = { east = rect(290, 0, 10, 40) }, tiers = { promote = 12 } }
+    world:focus(0, 20)
+    local leader, companion = world:spawn { at = { 150, 20 } }, world:spawn { at = { 150, 21 } }
+    world:group { leader, companion }
+    leader:go("east")
+    world:step(60)
+    world:focus(leader:position())
+    world:step(6)
+    assert.equal("mid", companion:tier())
+    local x, y = leader:position()
+    companion:teleport { x, y + 2.5 }
+    world:step(90)
+    assert.is_true(support.distance(companion, leader:position()) < 1.2)
+  end)
+
   it("take fright at once", function()
     local world, members = trio()
     local x, y = members[1]:position()
