@@ -12,8 +12,8 @@ describe("a game that makes and removes named things", function()
   after_each(support.clean)
 
   it("does not grow, in C, in Lua or in its saves", function()
-    local world = support.world { size = { 12, 12 }, on = { left = function() end } }
-    local churn = Churn.new(world, 2, 2)
+    local world = support.world(Churn.scene())
+    local churn = Churn.new(world)
     play(churn, 320) -- until the caches are full
     world:save() -- whose buffer stays
     play(churn, 80)
@@ -26,10 +26,21 @@ describe("a game that makes and removes named things", function()
     end
   end)
 
+  it("gives the room of a link that has gone to the next", function()
+    local world, bytes = support.world(Churn.scene(true)), {}
+    for i = 1, 60 do
+      world:link("ladder" .. i, { type = "ladder", from = { 7, 5 }, to = { 5, 5, floor = "loft" } })
+      if i > 2 then world:link("ladder" .. i - 2, false) end
+      world:step()
+      bytes[i] = world:stats().bytes
+    end
+    assert.is_true(bytes[60] < 1.2 * bytes[12], ("from %d to %d"):format(bytes[12], bytes[60]))
+  end)
+
   it("runs as a peer does that frees its names at other times", function()
     local function run(queries)
-      local world = support.world { size = { 12, 12 } }
-      local churn, recorder = Churn.new(world, 2, 2), world:record()
+      local world = support.world(Churn.scene())
+      local churn, recorder = Churn.new(world), world:record()
       for round = 1, 50 do
         for i = 1, queries do
           world:count { tag = ("%d_%d"):format(round, i) }

@@ -22,7 +22,7 @@ local function note_longest(longest, seconds, world, id)
   local agent = world:agent(id)
   local x, y = agent:position()
   longest.seconds = seconds
-  longest.who = ("a %s at %.1f, %.1f, %s"):format(agent:kind(), x, y, agent:status())
+  longest.who = ("a %s at %.1f, %.1f on %s, %s"):format(agent:kind(), x, y, agent:floor(), agent:status())
 end
 
 function Monitor:look(period)
@@ -34,7 +34,8 @@ function Monitor:look(period)
   for i, id in ipairs(ids) do
     local reading, stand = readings[i - 1], self.stands[id]
     local x, y = reading.x, reading.y
-    if not (reading.flying and x + y == x + y or world:walkable(x, y)) then period.walled = period.walled + 1 end
+    local is_clear = reading.flying and x + y == x + y or world:walkable(world:agent(id))
+    if not is_clear then period.walled = period.walled + 1 end
     if ON_THE_WAY[reading.purpose] then
       local stays = stand and (x - stand.x) ^ 2 + (y - stand.y) ^ 2 < LEEWAY ^ 2
       stands[id] = stays and stand or { x = x, y = y, since = now }

@@ -1,4 +1,4 @@
 .PHONY: soak
 
-soak: $(LIBRARY) ## Play a day of the market and of things that come and go, and watch memory and people; HOURS=24
-	@luajit tests/soak/run.lua $(or $(HOURS),24)
+soak: $(LIBRARY) ## Play a day of the market, the station and the churn, and watch memory and people; HOURS=24, ONLY=name
+	@luajit tests/soak/run.lua $(or $(HOURS),24) $(ONLY)

@@ -122,27 +122,43 @@ static void close_shelf(const Floors *floors, float top, float bottom)
     }
 }
 
-/* The ground keeps its real coordinates, and new shelves go below all that is kept. */
+/* The first band of at least that height, from `top` on, that no slot reaches into. Returns where it ends. */
+static float find_free_band(const Floors *floors, float height, float *top)
+{
+    for (;;) {
+        const Box *next = NULL;
+        for (int32_t i = 1; i < floors_surface_count(floors); i++) {
+            const Box *box = &floors_surface(floors, i)->slot.box;
+            if (box->high.x > box->low.x && box->high.y > *top && (!next || box->low.y < next->low.y)) next = box;
+        }
+        if (!next) return INFINITY;
+        if (*top + height <= next->low.y) return next->low.y;
+        *top = next->high.y;
+    }
+}
+
+/* The ground keeps its real coordinates. New shelves take the room of those that have gone, or else the plane would
+ * grow with every link that a game makes and removes. */
 static void find_slots(Floors *floors, bool keep)
 {
     const Box ground = surface_room(floors, GROUND_FLOOR);
     floors->floors.items[GROUND_FLOOR].surface.slot = (PlaneSlot){.box = ground};
-    float bottom = ground.high.y;
     float area = 0;
     for (int32_t i = 1; i < floors_surface_count(floors); i++) {
-        PlaneSlot *slot = &floors_surface(floors, i)->slot;
-        if (keep && keeps_slot(floors, i)) bottom = max_float(bottom, slot->box.high.y);
-        else *slot = (PlaneSlot){0};
+        if (!keep || !keeps_slot(floors, i)) floors_surface(floors, i)->slot = (PlaneSlot){0};
         area += box_size(surface_room(floors, i)).x * box_size(surface_room(floors, i)).y;
     }
     const float right = max_float(ground.high.x, ground.low.x + area / TALLEST_PLANE);
-    Vec2 corner = {ground.low.x, bottom};
+    Vec2 corner = ground.low; /* of the next slot on the shelf that is being filled */
+    float bottom = ground.high.y;
+    float band_end = -INFINITY;
     for (int32_t i = 1; i < floors_surface_count(floors); i++) {
         PlaneSlot *slot = &floors_surface(floors, i)->slot;
         if (slot->box.high.x > slot->box.low.x) continue;
         const Box room = surface_room(floors, i);
-        if (corner.x > ground.low.x && corner.x + box_size(room).x > right) {
+        if (corner.x + box_size(room).x > right || corner.y + box_size(room).y > band_end) {
             close_shelf(floors, corner.y, bottom);
+            band_end = find_free_band(floors, box_size(room).y, &bottom);
             corner = vec(ground.low.x, bottom);
         }
         slot->shift = vec_sub(corner, room.low);
