@@ -37,6 +37,20 @@ for _, path in ipairs(kept.list("tests/snapshots/*.snapshot")) do
   end)
 end
 
+it("a snapshot of format 1 starts again a handler of the scene that an error has stopped", function()
+  local scene, calls = dofile "tests/snapshots/village.lua", 0
+  function scene.update()
+    calls = calls + 1
+    assert(calls > 1)
+  end
+  local world = require("throng").world(scene, { threads = 1, on_error = function() end })
+  world:step(3)
+  assert(world:restore(kept.read "tests/snapshots/version-1.snapshot"))
+  world:step(3)
+  world:close()
+  assert.equal(4, calls)
+end)
+
 for _, path in ipairs(kept.list("tests/snapshots/*-alleys.snapshot")) do
   describe(path, function()
     local world

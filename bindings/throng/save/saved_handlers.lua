@@ -171,11 +171,11 @@ function saved_handlers.restore(world, plan, same_scene)
     local goes_on = listener.script == nil or (world._scripts[listener.script] and not restarted[listener.script])
     if not (own_start and serial < 0 or not plan and goes_on) then listeners.remove(world, listener) end
   end
-  if not plan then return end
-  local stays_stopped = same_scene and plan.scene and plan.scene == saved_scripts.scene_digest(world) or nil
+  local stays_stopped = same_scene and plan and plan.scene and plan.scene == saved_scripts.scene_digest(world) or nil
   for name, listener in pairs(scene_listeners(world)) do
-    world._stopped[listener] = plan.stopped[name] and stays_stopped
+    world._stopped[listener] = plan and plan.stopped[name] and stays_stopped
   end
+  if not plan then return end
   world._listener_serial = plan.serial
   for _, listener in ipairs(plan) do
     local old = before[listener.serial]
