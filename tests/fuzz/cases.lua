@@ -50,6 +50,7 @@ function cases.helpers()
   if not helpers then
     ffi.cdef [[
     bool recording_try(const char *bytes, size_t size);
+    void use_late_tasks(ThrongWorldDef *def);
     ]]
     helpers = ffi.load(assert(package.searchpath("libfuzzing", package.cpath)))
   end

@@ -17,14 +17,14 @@ fuzz-guided: $(BUILD)/fuzz/recording
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=2 -max_len=4096 -malloc_limit_mb=64 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=$<- $<-corpus tests/recordings
 
-test test-lua: $(if $(filter %/fuzz_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
+test test-lua: $(if $(filter %/fuzz_spec.lua %/stress_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
 FUZZ_LINK_linux := -Wl,-z,defs -Wl,-rpath,'$$ORIGIN'
 FUZZ_LINK_macos := -Wl,-rpath,@loader_path
 FUZZ_LINK_windows := -static-libgcc -Wl,--export-all-symbols
 
 # The library hides what seals a snapshot or a chunk, so those objects come again.
-$(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/support/tampering.c $(LIBRARY) \
+$(FUZZ_HELPERS): tests/fuzz/recording_fuzz.c tests/c/support/tampering.c tests/c/support/late_tasks.c $(LIBRARY) \
 		$(call objects,runtime/world/save/snapshot_frame.c runtime/world/recording/chunks.c runtime/base/core/error.c \
 			runtime/base/core/memory.c $(filter runtime/base/platform/system_%,$(LIB_SOURCES))) \
 		$(filter $(BUILD)/obj/runtime/base/archive/checksum_wide.%,$(LIB_OBJECTS))

@@ -1,8 +1,10 @@
 -- What the targets of map readers share: changes to a text, and a world that applies files from memory.
 local cases = require "tests.fuzz.cases"
 local scene_files = require "throng.scene_files"
+local throng = require "throng"
 
 local pick = cases.pick
+local TICKS, MOST_FLOORS = 20, 4
 
 local map_mutations = {}
 
@@ -11,7 +13,8 @@ local NUMBERS = [[0 -0 1 -1 2 0.5 1e-7 1e-300 90 4096 65536 16777216 268435456 2
 local WORDS =
   [[true false null nil {} [] "" ( ) , < > & &#0; \ \u0000 " ' = -- EMPTY POLYGON MULTIPOLYGON Z goal door path
 spawner area obstacle isometric zstd zlib gzip base64 csv class list object group tile chunk data layers properties
-polygon ellipse capsule gid template source turned.tmx crate.tx props.tsx ../ /]]
+polygon ellipse capsule gid template source turned.tmx crate.tx props.tsx ../ /
+floor z to stairs ramp escalator lift jump ladder portal direction carry width north Street Gallery]]
 
 local function words_of(text)
   local list = {}
@@ -81,13 +84,30 @@ local function apply(world, file, files)
   error("names no file: " .. message)
 end
 
+--- Sends somebody from each floor to the next, since a level may be accepted and still be unsound.
+local function walk_between_floors(world)
+  local floors = world:floors()
+  if not floors[2] then return end
+  local everywhere = throng.rect(world:bounds())
+  for i = 1, math.min(#floors, MOST_FLOORS) do
+    local from, to = floors[i].name, floors[i % #floors + 1].name
+    local spawn = { at = everywhere, floor = from, goal = { shape = everywhere, floor = to }, speed = 9 }
+    cases.accepts(world, pcall, world.spawn, world, spawn)
+  end
+  world:step(TICKS)
+  cases.require_finite(world)
+  cases.require_restorable(world)
+end
+
 --- `files` has each one's bytes, by name.
 function map_mutations.play(file, files)
   for name, bytes in pairs(files) do
     cases.keep(name, bytes)
   end
   local world = assert(cases.world { size = { 10, 10 } })
-  return cases.accepts(world, apply, world, file, files) and "accepted" or "refused"
+  if not cases.accepts(world, apply, world, file, files) then return "refused" end
+  walk_between_floors(world)
+  return "accepted"
 end
 
 return map_mutations

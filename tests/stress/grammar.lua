@@ -61,7 +61,7 @@ local rules = {
   kind = quoted "shopper idler guard rook",
   spawner = quoted "square ferry",
   district = quoted "docks",
-  floor = quoted "ground gallery gallery",
+  floor = quoted "ground ground gallery gallery gallery annex",
   on_floor = { "floor = $floor", "floor = $floor", "z = $length" },
   link = quoted "steps lift drop",
   pin = quoted "mayor witness",
@@ -222,9 +222,10 @@ local rules = {
   link_keys = { "[cost = $length,] [[by = $pin,]] [[open = $boolean]]" },
   flight = {
     "{ type = $flight_type, from = { 24, 24, 24, 27 }, to = { 31, 24, 31, 27, floor = 'gallery' }, $link_keys }",
+    "{ type = $flight_type, from = { 12, 20, 12, 20.8, floor = 'gallery' }, to = { 6, 20, 6, 20.8 }, $link_keys }",
   },
   flight_type = quoted "stairs stairs ramp escalator",
-  lift = { "{ type = 'lift', shape = throng.rect(34, 2, 2, 2), [capacity = $small,] $link_keys }" },
+  lift = { "{ type = 'lift', shape = throng.rect(34, 2, 2, 2), [capacity = $small,] [speed = $length,] $link_keys }" },
   leap = {
     "{ type = $leap_type, from = { $x, $y, floor = $floor }, to = { $x, $y }, [duration = $seconds,] "
       .. "[both_ways = true,] [script = serving,] $link_keys }",
@@ -236,6 +237,14 @@ local rules = {
   change_district = { "{ shape = $ground, [load_within = $length] }", "false" },
 
   bounds = { "size = { 40, 30 }", "size = { 40, 30 }", "size = { 47, 41 }", "bounds = throng.rect(-9, -3, 49, 33)" },
+  gallery = { "gallery = { z = 4, [shape = throng.rect(10, 0, 30, 30),] [heights = $heights] }" },
+  heights = { "{ x = 0, y = 0, cell = 12, columns = 2, rows = 2, values = { $share, $share, 0, 0 } }" },
+  upstairs = {
+    "floors = { $gallery, annex = { z = $length, shape = throng.rect(30, 0, 10, $length) } }",
+    "floors = { gallery = { z = 4, shape = throng.rect(10, 6.5, 30, 23.5) }, "
+      .. "annex = { z = 4, shape = throng.rect(10, 0, 30, 9.5) } }, "
+      .. "seams = { { 10, 8, 40, 8, left = 'annex', right = 'gallery' } }",
+  },
   idlers = { "30", "30", "30", "30", "30", "250" },
   tiers = {
     "[promote = $length,] [[max_mid = $few,]] [[max_hero = $few,]] "
@@ -243,7 +252,7 @@ local rules = {
   },
   scene = {
     [==[{ $bounds, seed = $index, tiers = { $tiers }, timers = { bell = { every = $seconds } },
-  floors = { gallery = { z = 4, [shape = throng.rect(10, 0, 30, 30)] } },
+  $upstairs,
   links = { [steps = $flight,] [lift = $lift,] [drop = $leap] },
   obstacles = { [throng.line { 20, 0, 20, 14, width = 0.2 }, throng.line { 20, 16, 20, 30 },] $wall, [$wall,] [$wall,]
     gate = { shape = throng.rect(19.9, 14, 0.2, 2), open = $boolean, [passable = $passable] }, [hatch = $obstacle] },
@@ -274,7 +283,7 @@ end
 
 --- Words that are no values, and so cannot give way to junk.
 local FRAGMENTS = "chase escort bare steering_behavior trait traits clause view queue crowd bounds tiers call"
-  .. " on_floor link_keys"
+  .. " on_floor link_keys gallery upstairs"
 
 --- Park and Miller's generator, which doubles hold exactly. It gives numbers between 0 and 1.
 function grammar.rng(seed)

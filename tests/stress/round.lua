@@ -1,12 +1,15 @@
 -- Gives one random sequence of calls to three worlds, which must agree:
 --   the original    has one thread and the scalar back end, and is checked after every tick and call
 --   the pipelined   has three threads and the best back end, and most calls find it with a tick in flight
---   the restored    is replaced now and then by a restored snapshot, and is spared the calls that should change nothing
+--   the restored    runs on a host's job system, is replaced now and then by a restored snapshot, and is spared the
+--                   calls that should change nothing
 local Twin = require "tests.stress.twin"
 local calls = require "tests.stress.calls"
+local cases = require "tests.fuzz.cases"
 local ffi = require "ffi"
 local grammar = require "tests.stress.grammar"
 local invariants = require "tests.stress.invariants"
+local lib = require "throng.ffi.library"
 local stimuli = require "tests.stress.stimuli"
 local throng = require "throng"
 
@@ -26,6 +29,10 @@ local OPENING = {
 }
 local MAKES = { ["world:record"] = "recorder", ["world:play"] = "playback", ["throng:recording"] = "recording" }
 local LUA_ERRORS = { "attempt to", "bad argument", "cannot convert", "overflow", "invalid option", "has no member" }
+
+local HOST_DEF = ffi.new "ThrongWorldDef"
+lib.throng_world_def_init(HOST_DEF, ffi.sizeof(HOST_DEF))
+cases.helpers().use_late_tasks(HOST_DEF)
 
 local function shuffled_deck(rng)
   local deck = {}
@@ -241,7 +248,7 @@ function round.play(plan, tally, listener)
   run.twins = {
     run:twin { threads = 1, simd = "scalar" },
     run:twin { threads = 3, pipelined = true },
-    run:twin { threads = 2, simd = RESTORED_SIMD },
+    run:twin { threads = 2, simd = RESTORED_SIMD, host_def = HOST_DEF },
   }
   local failed_at
   for index, step in ipairs(plan) do

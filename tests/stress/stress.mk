@@ -2,7 +2,7 @@ STRESS_LUAJIT := luajit
 
 .PHONY: stress test-stress
 
-stress: $(LIBRARY) $(SANITIZED_LUAJIT) ## Throw random calls at worlds for some minutes; SEED=1 SEEDS=300
+stress: $(FUZZ_HELPERS) $(SANITIZED_LUAJIT) ## Throw random calls at worlds for some minutes; SEED=1 SEEDS=300
 	@ASAN_OPTIONS=detect_leaks=0 $(STRESS_LUAJIT) tests/stress/run.lua $(or $(SEED),1) $(or $(SEEDS),300)
 
 test-stress: $(LIBRARY) ## A short `make stress` and `make resume` on the system's LuaJIT, and on a recent one

@@ -1,5 +1,5 @@
 -- Builds a level of degenerate, self-crossing, tiny, huge and coincident shapes, and then tries walkers, fields, routes
--- and rays on it while its doors and obstacles change.
+-- and rays on it while its doors and obstacles change. Every other level has a second floor, with links as odd.
 local cases = require "tests.fuzz.cases"
 
 local pick, random = cases.pick, math.random
@@ -86,6 +86,30 @@ end
 
 function Site:shapes_of_one() return random(5) == 1 and { self:shape(), self:shape(), self:shape() } or self:shape() end
 
+function Site:floor() return self.upper and pick { "ground", "upper" } or nil end
+
+function Site:place()
+  local x, y = self:point()
+  return { x, y, floor = self:floor() }
+end
+
+--- Its edges are mostly parallel, as few others are accepted.
+function Site:link()
+  local sort = pick { "stairs", "stairs", "ramp", "escalator", "lift", "jump", "ladder", "portal" }
+  if sort == "lift" then return { type = sort, shape = self:shape(), capacity = pick { 1, 4 }, speed = 20 } end
+  local from, to = self:place(), self:place()
+  from.floor = to.floor == "upper" and random(5) > 1 and "ground" or "upper"
+  if sort == "jump" or sort == "ladder" or sort == "portal" then
+    return { type = sort, from = from, to = to, duration = pick { 0, 0.1 }, both_ways = true }
+  end
+  local angle = math.atan2(to[2] - from[2], to[1] - from[1]) + pick { math.pi / 2, math.pi / 2, 7 * random() }
+  for _, edge in ipairs { from, to } do
+    local width = pick { 1, 2, length() }
+    edge[3], edge[4] = edge[1] + width * math.cos(angle), edge[2] + width * math.sin(angle)
+  end
+  return { type = sort, from = from, to = to }
+end
+
 local function radius() return pick { 0.25, 0.25, 0.25, 0.05, 0.6, 5 } end
 
 local function try(world, method, ...)
@@ -96,14 +120,35 @@ end
 local function add_door(world, site)
   local name = "door" .. random(12)
   local door = { shape = site:shapes_of_one(), open = random(4) == 1, debounce = pick { 0, 0, 0.2 } }
+  door.floor, door.passable = site:floor(), random(6) == 1 and { by = "area2" }
   if try(world, "obstacle", name, door) then table.insert(site.doors, name) end
+end
+
+local function add_link(world, site)
+  local name = "link" .. random(4)
+  if try(world, "link", name, site:link()) then table.insert(site.doors, name) end
+end
+
+local function add_floor(world, site, bounds)
+  local upper = { z = pick { 3, 3, -3, 0.3, pick(HAIRS) }, even_odd = random(4) == 1 }
+  upper.shape = random(3) > 1 and site:shapes_of_one() or nil
+  cases.note("floor", upper)
+  site.upper = cases.accepts(world, world.apply, world, { bounds = bounds, floors = { upper = upper } })
+  for _ = 1, site.upper and 4 or 0 do
+    add_link(world, site)
+  end
 end
 
 local function add_places(world, site)
   for i = 1, 2 do
     local queue = random(4) == 1 and { type = "line", points = site:scattered(3) } or nil
-    try(world, "goal", "goal" .. i, { shape = site:shapes_of_one(), crowd_aware = random(4) == 1, queue = queue })
-    try(world, "area", "area" .. i, { shape = site:shapes_of_one(), cost = pick { 0.1, 1, 3, 100 } })
+    local goal = { shape = site:shapes_of_one(), floor = site:floor(), crowd_aware = random(4) == 1, queue = queue }
+    local area = { shape = site:shapes_of_one(), floor = site:floor(), cost = pick { 0.1, 1, 3, 100 } }
+    if random(3) == 1 then
+      area.speed, area.direction, area.carry = pick { 0.1, 3 }, { 1, pick(HAIRS) }, { pick { 0, 5 }, length() }
+    end
+    try(world, "goal", "goal" .. i, goal)
+    try(world, "area", "area" .. i, area)
   end
 end
 
@@ -112,7 +157,8 @@ local function add_walkers(world, site)
   try(world, "spawn", {
     at = pick { { site:point() }, site:shape(), { type = "rect", x = site.x, y = site.y, w = 12, h = 12 } },
     count = random(4),
-    goal = pick { "goal1", "goal2", "area1", { site:point() }, { site:point() }, site:shape() },
+    goal = pick { "goal1", "goal2", "area1", site:place(), site:place(), site:shape() },
+    floor = site:floor(),
     radius = radius(),
     speed = pick { 1.4, 1.4, 50 },
     tier = pick { "hero", "mid", "background" },
@@ -132,12 +178,13 @@ local function ask(world, site)
   if not asked then return cases.require_clear(way) end
   if not way then return end
   assert(distance < math.huge, "a way has no finite length")
+  if world:links()[1] then return end -- the way may pass over a wall
   for i = 3, #way - 3, 2 do
     assert(not world:raycast({ way[i], way[i + 1] }, { way[i + 2], way[i + 3] }), "a way crosses a wall")
   end
 end
 
---- Whoever begins a tick in the open ends it there.
+--- Whoever begins a tick in the open ends it there, or in mid-jump.
 local function walk(world)
   local open = {}
   for _, agent in ipairs(world:find()) do
@@ -147,7 +194,7 @@ local function walk(world)
   cases.require_finite(world)
   for _, agent in ipairs(open) do
     assert(
-      world:walkable(agent),
+      world:walkable(agent) or agent:floor():find "^link",
       ("%s, %s, has walked into a wall at %.9g, %.9g"):format(agent, agent:tier(), agent:position())
     )
   end
@@ -156,7 +203,9 @@ end
 return function()
   local site = new_site()
   cases.note(site.x, site.y, site.w, site.h)
-  local world = assert(cases.world { bounds = { type = "rect", x = site.x, y = site.y, w = site.w, h = site.h } })
+  local bounds = { type = "rect", x = site.x, y = site.y, w = site.w, h = site.h }
+  local world = assert(cases.world { bounds = bounds })
+  if random(2) == 1 then add_floor(world, site, bounds) end
   for _ = 1, random(8) do
     add_door(world, site)
   end
@@ -170,7 +219,9 @@ return function()
     for _, squad in ipairs(world:squads()) do
       pcall(squad.go, squad, { site:point() })
     end
+    if random(4) == 1 then try(world, "blast", site:place(), { radius = 9, speed = pick { 5, 100 } }) end
     walk(world)
+    if site.upper and random(3) == 1 then add_link(world, site) end
     if site.doors[1] then try(world, pick { "open", "shut" }, pick(site.doors)) end
     if random(2) == 1 then add_door(world, site) end
   end

@@ -16,6 +16,7 @@ local SAMPLES = {
     { "shop.tmj" },
     { "shop.lua" },
     { "endless.tmx" },
+    { "floors.tmx" },
   },
 }
 

@@ -1,10 +1,10 @@
 -- Mutates a scene's table, makes a world of it or applies it to a running one, and lets that tick.
 local cases = require "tests.fuzz.cases"
 local defs = require "throng.ffi.defs"
-local fair = require "tests.fuzz.fair"
 local ffi = require "ffi"
 
 local pick = cases.pick
+local SCENES = { require "tests.fuzz.fair", (require "tests.fuzz.tower") }
 local TICKS, MOST_AGENTS = 15, 1000
 
 local NUMBERS = { 0, 1, 2, 3, 5, 8, 50, 64, 110, 900, 0.05, 0.1, 0.5, 1e-3, 1e-6, 1e-9, 1e-40, 1e-300, 5e-324 }
@@ -114,8 +114,8 @@ local MUTATIONS = {
   end,
 }
 
-local function mutated()
-  local scene = defs.copy(fair)
+local function mutated(good)
+  local scene = defs.copy(good)
   local places = list_places(scene, "", {})
   for _ = 1, pick { 1, 1, 1, 2, 2, 4 } do
     pick(MUTATIONS)(places)
@@ -139,10 +139,11 @@ local function exercise(world)
 end
 
 return function()
-  local scene, faults = mutated(), {}
+  local good = pick(SCENES)
+  local scene, faults = mutated(good), {}
   local function on_error(message) faults[#faults + 1] = message end
   local fresh = math.random(2) == 1
-  local world, message = cases.world(fresh and scene or fair, on_error)
+  local world, message = cases.world(fresh and scene or good, on_error)
   if not world then
     cases.require_clear(message)
     return "refused"
@@ -153,7 +154,7 @@ return function()
   if not accepted then return "refused" end
   play(world)
   if pcall(world.save, world) then cases.require_restorable(world) end
-  if cases.accepts(world, world.apply, world, fair) then play(world) end
+  if cases.accepts(world, world.apply, world, pick(SCENES)) then play(world) end
   for _, fault in ipairs(faults) do
     cases.require_clear(fault)
   end

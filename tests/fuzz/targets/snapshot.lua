@@ -6,25 +6,33 @@ local tampering = require "tests.snapshots.tampering"
 local throng = require "throng"
 
 local pick = cases.pick
-local SCENE, SAVED_AT, TICKS, MOST_AGENTS = "tests/snapshots/village.lua", { 3, 235, 345, 530 }, 8, 5000
-local CASES_IN_A_ROW = 20 -- of one snapshot, whose fields need then not be solved again
+local TICKS, MOST_AGENTS = 8, 5000
+local CASES_IN_A_ROW = 10 -- of one snapshot, whose fields need then not be solved again
 
 -- Scripts may fail on a world that has been tampered with.
 local function ignore() end
 
--- One world serves every case, since a rollback keeps its fields and is much quicker than a new world.
-local world, saves = throng.world(SCENE, { threads = 1, watchdog = false, on_error = ignore }), {}
-for i, tick in ipairs(SAVED_AT) do
-  world:step(tick - world:tick())
-  saves[i] = { bytes = world:save(), hash = world:hash() }
+--- One world serves every case of a scene, since a rollback keeps its fields and is much quicker than a new world.
+local function saves_of(scene, ticks, old_file)
+  local world, saves = throng.world(scene, { threads = 1, watchdog = false, on_error = ignore }), {}
+  local function add(bytes) table.insert(saves, 1, { world = world, bytes = bytes, hash = world:hash() }) end
+  for _, tick in ipairs(ticks) do
+    world:step(tick - world:tick())
+    add(world:save())
+  end
+  for _, bytes in ipairs { tampering.without_cache(saves[2].bytes), old_file and kept.read(old_file) } do
+    assert(world:restore(bytes))
+    add(bytes)
+  end
+  return saves
 end
 
-local function add_without_cache(bytes)
-  assert(world:restore(bytes))
-  table.insert(saves, 1, { bytes = bytes, hash = world:hash() })
-end
-add_without_cache(tampering.without_cache(saves[3].bytes))
-add_without_cache(kept.read("tests/snapshots/version-1.snapshot"))
+local SAVES = {
+  saves_of("tests/snapshots/village.lua", { 3, 235, 345, 530 }, "tests/snapshots/version-1.snapshot"),
+  saves_of("tests/fuzz/tower.lua", { 30, 68, 130 }),
+}
+
+local world -- of the case that is being played
 
 local TIERS = { "hero", "mid", "background" }
 
@@ -44,6 +52,12 @@ local CALLS = {
   function() pick(world:squads()):go { 50, 22 } end,
   function() pick(world:squads()):disband() end,
   function() anyone():go { 50, 22 } end,
+  function() anyone():go({ 27, 6, z = pick { 4, 8 } }, { partial = true }) end,
+  function() anyone():teleport { 15, 2, z = pick { -3, 0, 4 } } end,
+  function() world[pick { "open", "shut" }](world, pick(world:links()).name) end,
+  function() world:link(pick(world:links()).name, false) end,
+  function() world:blast(anyone(), { radius = 6, speed = 9 }) end,
+  function() world:reload() end,
   function()
     for _, agent in ipairs(world:find()) do
       if math.random(3) == 1 then agent[pick { "remove", "stop", "resume" }](agent) end
@@ -60,15 +74,19 @@ local function play()
 end
 
 return function(_, number)
-  local save = saves[#saves - math.floor(number / CASES_IN_A_ROW) % #saves]
+  local row = math.floor(number / CASES_IN_A_ROW)
+  local saves = SAVES[row % #SAVES + 1]
+  local save = saves[math.floor(row / #SAVES) % #saves + 1]
+  world = save.world
   assert(world:restore(save.bytes))
   assert(world:hash() == save.hash, "a good snapshot no longer restores as it should")
   local bytes = tampering.mutated(save.bytes, math.random(2 ^ 31))
-  cases.keep("village.snapshot", bytes)
+  cases.keep("mutant.snapshot", bytes)
   if not cases.accepts(world, world.restore, world, bytes) then return "refused" end
   play()
   for _ = 1, 3 do
-    pcall(pick(CALLS))
+    local call = math.random(#CALLS)
+    cases.note("call", call, pcall(CALLS[call]))
   end
   play()
   world:save()
