@@ -1,5 +1,7 @@
 #include "support/tour.h"
 
+#include "support/late_tasks.h"
+
 typedef struct Visit {
     Tour *tour;
     ThrongWorld *world;
@@ -56,6 +58,10 @@ static void open_the_town(Visit *visit)
     Tour *tour = visit->tour;
     ThrongWorldDef def = ledger_world_def(tour->ledger, tour->threads);
     def.seed = vary_seed(def.seed);
+    if (tour->leg == LEG_FLOORS) {
+        def.threads++;
+        use_late_tasks(&def);
+    }
     const ThrongStatus created = throng_world_create(&def, &visit->world);
     if (created != THRONG_OK) {
         ck_assert_int_eq(created, THRONG_ERROR_MEMORY);
@@ -442,6 +448,9 @@ static void add_a_floor(Visit *visit)
     stairs.name = "stairs";
     stairs.from = (ThrongLinkEnd){.x = 15.1, 6, 15.1, 8};
     stairs.to = (ThrongLinkEnd){13, 6, 13, 8, {.name = "roof"}};
+    /* The leg is played again for each allocation, and every goal's field takes time. */
+    visit->town.scene.goal_count = 1;
+    visit->town.scene.spawner_count = visit->town.scene.kind_count = 0;
     ThrongSceneDef scene = visit->town.scene;
     scene.floors = &roof;
     scene.links = &stairs;
@@ -457,6 +466,123 @@ static void add_a_floor(Visit *visit)
     STUBBORNLY(throng_world_save(world, NULL, 0, &bytes, &size));
     STUBBORNLY(throng_world_restore(world, bytes, size));
     STUBBORNLY(throng_world_apply(world, &visit->town.scene));
+}
+
+static void set_link(Visit *visit, const char *name, ThrongLinkType type, ThrongLinkEnd from, ThrongLinkEnd to)
+{
+    DEF(Link, link, link);
+    link.name = name;
+    link.type = type;
+    link.from = from;
+    link.to = to;
+    link.scripted = type == THRONG_LINK_JUMP;
+    STUBBORNLY(throng_world_set_link(world, &link));
+}
+
+/* An uneven roof and a terrace, with a seam between them. */
+static void build_two_floors(Visit *visit)
+{
+    DEF(Floor, floor, roof);
+    roof.name = "roof";
+    roof.z = 1.1;
+    roof.shapes = RECT(2, 2, 7.5, 3);
+    roof.shape_count = roof.rows = 1;
+    ThrongFloorDef floors[] = {roof, roof};
+    floors[0].heights = (const float[]){0.1F, 0};
+    floors[0].columns = 2;
+    floors[0].cell = 4;
+    floors[1].name = "terrace";
+    floors[1].shapes = RECT(6.5, 2, 6, 3);
+    floors[1].rows = 0;
+    DEF(Seam, seam, seam);
+    seam.x = seam.x2 = 8;
+    seam.y = 2;
+    seam.y2 = 5;
+    seam.left = "terrace";
+    seam.right = "roof";
+    ThrongSceneDef scene = visit->town.scene;
+    scene.floors = floors;
+    scene.floor_count = LENGTH(floors);
+    scene.seams = &seam;
+    scene.seam_count = 1;
+    scene.spawner_count = scene.kind_count = scene.goal_count = 0;
+    STUBBORNLY(throng_world_apply(world, &scene));
+}
+
+static void ask_about_floors(Visit *visit, const ThrongPlace *place)
+{
+    ThrongRayHit hit = {.size = sizeof hit};
+    double density = 0;
+    DEF(Floor, floor, floor);
+    DEF(Seam, seam, seam);
+    DEF(Link, link, link);
+    STUBBORNLY(throng_world_floor_at(world, 1, &floor));
+    STUBBORNLY(throng_world_seam_at(world, 0, &seam));
+    STUBBORNLY(throng_world_link_at(world, 0, &link));
+    STUBBORNLY(throng_world_link_info(world, "drop", &(ThrongLinkInfo){.size = sizeof(ThrongLinkInfo)}));
+    STUBBORNLY(throng_world_surface(world, place, &(ThrongSurface){.size = sizeof(ThrongSurface)}));
+    STUBBORNLY(throng_world_nearest_at(world, place, NULL, &(ThrongAgentId){0}, &(double){0}));
+    STUBBORNLY(throng_world_walkable_at(world, place, NULL, &(bool){false}));
+    STUBBORNLY(throng_world_density_at(world, place, &density));
+    STUBBORNLY(throng_world_raycast_at(world, place, 19, 3.3, &hit));
+    FOLD(density);
+    FOLD(hit.x);
+}
+
+/* Each starts at the near end of a link or the seam, and is sent to the far one. */
+static void cross(Visit *visit, int32_t person, ThrongPlace from, ThrongPlace to)
+{
+    STUBBORNLY(throng_agent_teleport_at(world, visit->people[person], &from));
+    STUBBORNLY(throng_agent_go_partial(world, visit->people[person], &to, 0));
+}
+
+#define ON(floor, at_x, at_y) ((ThrongPlace){THRONG_PLACE_POINT, .name = (floor), .x = (at_x), .y = (at_y)})
+
+static void cross_links(Visit *visit)
+{
+    const ThrongFloorRef roof = {.name = "roof"};
+    build_two_floors(visit);
+    set_link(visit, "belt", THRONG_LINK_ESCALATOR, (ThrongLinkEnd){.x = 3, 7, 3.8, 7},
+             (ThrongLinkEnd){3, 5, 3.8, 5, roof});
+    set_link(visit, "drop", THRONG_LINK_JUMP, (ThrongLinkEnd){6, 4, .floor = roof}, (ThrongLinkEnd){.x = 6, 6});
+    cross(visit, 0, ON("ground", 3.4, 7.1), ON("roof", 3.4, 4));
+    cross(visit, 1, ON("roof", 6, 4), ON("ground", 6, 7));
+    cross(visit, 2, ON("roof", 7.9, 3), ON("terrace", 11, 3));
+    STUBBORNLY(throng_body_move_at(world, visit->body, &ON("roof", 3, 3)));
+    STUBBORNLY(throng_world_set_focus_at(world, 0, &ON("roof", 3, 3)));
+    ThrongRecorderInfo info = {.size = sizeof info};
+    run(visit, 6);
+    (void)film(visit, THRONG_FORMAT_RECORDING, &info);
+    ask_about_floors(visit, &ON("roof", 5, 3));
+    STUBBORNLY(throng_agent_finish_link(world, visit->people[1]));
+}
+
+static void sit_and_take_fright(Visit *visit)
+{
+    DEF(Goal, goal, bench);
+    bench.name = "bench";
+    bench.spots = (const double[]){9, 5.5, 1.5, 9.7, 5.5, 1.5};
+    bench.spot_count = 2;
+    bench.activity = THRONG_ACTIVITY_SIT;
+    STUBBORNLY(throng_world_set_goal(world, &bench));
+    for (int32_t i = 0; i < 3; i++) STUBBORNLY(throng_agent_use(world, visit->people[i], "bench"));
+    ThrongObstacleDef gate = visit->town.obstacles[TOWN_GATE];
+    gate.open = false;
+    gate.passable = gate.transparent = true;
+    STUBBORNLY(throng_world_set_obstacle(world, &gate));
+    cross(visit, 3, AT_POINT(19.2, 10), AT_POINT(25, 10));
+    run(visit, 6);
+    STUBBORNLY(throng_world_approaching(world, "bench", &(const ThrongAgentId *){NULL}, &(int32_t){0}));
+    DEF(Incident, incident, scare);
+    scare.type = THRONG_INCIDENT_SCARE;
+    scare.place = AT_AGENT(visit->people[4]);
+    scare.exits = NAMES("west");
+    scare.contagion = 2.2;
+    ThrongIncidentId id = 0;
+    STUBBORNLY(throng_incident_create(world, &scare, &id));
+    run(visit, 12);
+    STUBBORNLY(throng_incident_move(world, id, &AT_POINT(9.1, 7)));
+    STUBBORNLY(throng_incident_stop(world, id));
 }
 
 static void leave_the_town(Visit *visit)
@@ -479,9 +605,9 @@ static void leave_the_town(Visit *visit)
 
 void tour_play(Tour *tour)
 {
-    static void (*const legs[LEG_COUNT])(Visit *) = {change_the_level, direct_the_crowd, keep_company,
-                                                     cross_the_tiers,  record_and_play,  show_overlays,
-                                                     save_and_restore, add_a_floor};
+    static void (*const legs[LEG_COUNT])(Visit *) = {
+        change_the_level, direct_the_crowd, keep_company, cross_the_tiers, record_and_play,
+        show_overlays,    save_and_restore, add_a_floor,  cross_links,     sit_and_take_fright};
     Visit visit = {.tour = tour};
     open_the_town(&visit);
     tour->opening_requests = tour->leg == LEG_LEVEL ? 0 : tour->ledger->requests;

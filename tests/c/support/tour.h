@@ -14,7 +14,9 @@ typedef enum Leg {
     LEG_FILMS,
     LEG_OVERLAYS,
     LEG_SNAPSHOTS,
-    LEG_FLOORS,
+    LEG_FLOORS, /* on a host's job system */
+    LEG_LINKS,
+    LEG_SEATS,
     LEG_COUNT
 } Leg;
 
