@@ -22,6 +22,11 @@ copy_tree = (cd $(1) && find $(2) -type f -print) | while IFS= read -r file; do 
 remove_tree = (cd $(1) && find $(2) -type f) | while IFS= read -r file; do rm -f "$(3)/$$file" || exit 1; done; \
 	(cd $(1) && find $(2) -depth -type d) | while IFS= read -r folder; do rmdir "$(3)/$$folder" 2>/dev/null || true; done
 
+CMAKEDIR = $(LIBDIR)/cmake/throng
+# Takes the folder of a CMake package.
+add_cmake_version = sed 's/@VERSION@/$(VERSION)/' scripts/cmake/throng-config-version.cmake | \
+	install -m 644 /dev/stdin "$(1)/throng-config-version.cmake"
+
 .PHONY: install install-lua uninstall rock
 
 install: install-lua ## Install the library, header, Lua files, player and scenes; PREFIX, DESTDIR
@@ -36,6 +41,9 @@ install: install-lua ## Install the library, header, Lua files, player and scene
 		"contentdir=$(CONTENTDIR)" '' 'Name: throng' 'Description: A crowd runtime for games' 'Version: $(VERSION)' \
 		'Libs: -L$${libdir} -lthrong' 'Cflags: -I$${includedir}' | \
 		sed -e '/^[a-z]*=/s/ /\\ /g' | install -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/throng.pc"
+	@sed -e "s|@INCLUDEDIR@|$$(realpath -ms --relative-to="$(LIBDIR)" "$(INCLUDEDIR)")|" -e 's/@SONAME@/$(SONAME)/' \
+		scripts/cmake/installed-config.cmake | install -D -m 644 /dev/stdin "$(DESTDIR)$(CMAKEDIR)/throng-config.cmake"
+	@$(call add_cmake_version,$(DESTDIR)$(CMAKEDIR))
 
 # What `make install` and a rock have in common.
 install-lua: $(LIBRARY) $(if $(WITH_PLAYER),$(PLAYER)) $(BAKER)
@@ -58,8 +66,10 @@ uninstall: ## Remove what `make install` put there
 	@$(call remove_tree,content,*,$(DESTDIR)$(CONTENTDIR))
 	rm -f "$(DESTDIR)$(BINDIR)/throng" "$(DESTDIR)$(INCLUDEDIR)/throng.h" "$(DESTDIR)$(DOCDIR)/LICENSE" \
 		"$(DESTDIR)$(LUA_LIBDIR)/libthrong.so" "$(DESTDIR)$(LUA_LIBDIR)/libmeshbaker.so" \
+		"$(DESTDIR)$(CMAKEDIR)/throng-config.cmake" "$(DESTDIR)$(CMAKEDIR)/throng-config-version.cmake" \
 		$(foreach file,libthrong.so $(SONAME) libthrong.so.$(VERSION) pkgconfig/throng.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
-	@rmdir "$(DESTDIR)$(CONTENTDIR)" "$(DESTDIR)$(PREFIX)/share/throng" "$(DESTDIR)$(DOCDIR)" 2>/dev/null || true
+	@rmdir "$(DESTDIR)$(CONTENTDIR)" "$(DESTDIR)$(PREFIX)/share/throng" "$(DESTDIR)$(DOCDIR)" "$(DESTDIR)$(CMAKEDIR)" \
+		2>/dev/null || true
 
 # The rockspec in the checkout names no server, so this one is pointed at the checkout's own repository.
 rock: ## Pack the last commit as a source rock, under build/rock

@@ -118,6 +118,10 @@ THIS_LINUX := linux-$(if $(filter aarch64,$(MACHINE)),arm64,x64)
 zip_folder = @mkdir -p $(RELEASE) && rm -f $(ARCHIVE)-$(2).zip && cd $(dir $(1)) && \
 	zip -qry $(ARCHIVE)-$(2).zip $(notdir $(1))
 
+# Takes the folder that it fills. All that the manual links to lies where it does in the checkout.
+add_manual = mkdir -p $(1) && tar -c README.md CHANGELOG.md LICENSE docs content runtime/include/throng.h \
+	$$(find bindings runtime scripts tests -name README.md) | tar -x -C $(1)
+
 .PHONY: release release-lua release-sdk release-linux-player release-windows-player
 
 release: release-lua release-sdk release-linux-player release-windows-player ## Make build/release: a game's folder for every system, the C SDK and the players
@@ -132,8 +136,8 @@ release-sdk: cross-linux-x64 cross-linux-arm64 cross-windows-x64 cross-macos
 	@install -D -m 644 -t $(SDK)/include runtime/include/throng.h
 	@install -D -m 644 -t $(SDK)/examples content/hosts/*
 	@install -D -m 644 -t $(SDK)/lib/cmake/throng scripts/cmake/throng-config.cmake
-	@sed 's/@VERSION@/$(VERSION)/' scripts/cmake/throng-config-version.cmake \
-		>$(SDK)/lib/cmake/throng/throng-config-version.cmake
+	@$(call add_cmake_version,$(SDK)/lib/cmake/throng)
+	@$(call add_manual,$(SDK)/manual)
 	@for system in linux-x64 linux-arm64; do install -D $(CROSS)/$$system/libthrong.so $(SDK)/lib/$$system/libthrong.so.1 && \
 		ln -s libthrong.so.1 $(SDK)/lib/$$system/libthrong.so || exit 1; done
 	@install -D -t $(SDK)/lib/macos $(CROSS)/macos/libthrong.dylib
@@ -151,7 +155,8 @@ release-linux-player: $(PLAYER) cross-$(THIS_LINUX)
 	@for package in fonts-dejavu-core lua-argparse; do \
 		cp -L /usr/share/doc/$$package/copyright $(LINUX_PLAYER)/licenses/$$package.txt || exit 1; done
 	@$(STRIP) $(PLAYER) -o $(LINUX_PLAYER)/throng
-	@cp -R $(addprefix $(CROSS)/$(THIS_LINUX)/,libthrong.so libmapreaders.so) content docs README.md $(LINUX_PLAYER)
+	@cp -R $(addprefix $(CROSS)/$(THIS_LINUX)/,libthrong.so libmapreaders.so) $(LINUX_PLAYER)
+	@$(call add_manual,$(LINUX_PLAYER))
 	@$(call copy_tree,bindings,throng,$(LINUX_PLAYER)/bindings)
 	@$(call copy_tree,scripts,throng,$(LINUX_PLAYER)/scripts)
 	@cp $(call lua_module,argparse) $(call lua_module,dkjson) $(LINUX_PLAYER)/scripts

@@ -30,7 +30,8 @@ windows-player: mingw ## Make build/windows/player/throng, the player for Window
 	@$(MAKE) $(FOR_WINDOWS) $(WINDOWS)/throng.exe baker $(filter $(WINDOWS)/%,$(WINDOWS_DLLS))
 	@rm -rf $(WINDOWS_PLAYER) && mkdir -p $(WINDOWS_PLAYER)/bindings $(WINDOWS_PLAYER)/scripts $(WINDOWS_PLAYER)/licenses
 	@$(MINGW)-strip $(WINDOWS)/throng.exe -o $(WINDOWS_PLAYER)/throng.exe
-	@cp -R $(WINDOWS_DLLS) $(WINDOWS)/libmeshbaker.dll $(MINGW_TOOLS)/bin/lua51.dll content docs README.md $(WINDOWS_PLAYER)
+	@cp -R $(WINDOWS_DLLS) $(WINDOWS)/libmeshbaker.dll $(MINGW_TOOLS)/bin/lua51.dll $(WINDOWS_PLAYER)
+	@$(call add_manual,$(WINDOWS_PLAYER))
 	@cp -R bindings/throng $(WINDOWS_PLAYER)/bindings
 	@cp -RL scripts/throng /usr/share/lua/5.1/argparse.lua /usr/share/lua/5.1/dkjson.lua $(WINDOWS_PLAYER)/scripts
 	@cp LICENSE $(WINDOWS_PLAYER)/licenses/throng.txt

@@ -1,4 +1,5 @@
-# Builds a host against the C SDK:  cmake -S . -B build -DCMAKE_PREFIX_PATH=/path/to/the/sdk && cmake --build build
+# Builds a host against the C SDK or an installed throng:
+#   cmake -S . -B build -DCMAKE_PREFIX_PATH=/path/to/the/sdk && cmake --build build
 cmake_minimum_required(VERSION 3.16)
 project(hosts C)
 set(CMAKE_C_STANDARD 11)

@@ -2,5 +2,5 @@
 
 .PHONY: test-packages
 test-packages: all linters ## Install by make and by LuaRocks, and run what is installed
-	@for tool in luarocks ccache git zip unzip; do command -v $$tool >/dev/null || scripts/setup.sh $$tool || exit 1; done
+	@for tool in luarocks ccache cmake git zip unzip; do command -v $$tool >/dev/null || scripts/setup.sh $$tool || exit 1; done
 	@tests/run.sh $(call picked,$(wildcard tests/packages/*_spec.lua))

@@ -117,6 +117,12 @@ describe("installed", function()
     assert.matches("%d%d%d in the scene, %d%d+ on the move\n$", output)
   end)
 
+  it("and moved, it serves a host that CMake builds", function()
+    local moved = home .. "/moved"
+    local commands = "cmake -S %s -B build -DCMAKE_PREFIX_PATH=%s && cmake --build build && build/crossing"
+    support.contains(succeeds(commands, moved .. "/share/throng/content/hosts", moved), "150 arrived")
+  end)
+
   it("it serves a C++ host", function()
     local source = home .. "/host.cpp"
     support.write(source, "#include <throng.h>\nint main() { return throng_abi_version() != THRONG_ABI_VERSION; }\n")

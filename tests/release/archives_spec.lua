@@ -1,5 +1,7 @@
 -- Unpacks each archive of the release far from the checkout, and uses it as the manual says.
 local games = require "tests.love.games"
+local lfs = require "lfs"
+local manual = require "tests.lua.support.manual"
 local shell = require "tests.lua.support.shell"
 local support = require "tests.lua.support"
 local systems = require "tests.release.systems"
@@ -121,6 +123,24 @@ describe("the C SDK", function()
       shell.run("cd %s && unset MAKEFLAGS CC CFLAGS && " .. configure .. " && cmake --build build", sdk, sdk)
       local output = systems.run(system, sdk, system == "windows" and "build/crossing.exe" or "build/crossing")
       support.contains(output, "150 arrived", " 0 bytes still held")
+    end)
+  end
+end)
+
+describe("the manual", function()
+  for ending, folder in pairs {
+    ["sdk.zip"] = ("throng-%s-sdk/manual"):format(require("throng").version),
+    ["player-linux-x64.tar.gz"] = "throng",
+    ["player-windows-x64.zip"] = "throng",
+  } do
+    it("has all its pages, and all that they link to, in " .. ending, function()
+      local root, missing = ("%s/%s/"):format(unpack_archive(ending), folder), {}
+      for _, page in ipairs(manual.with_notes) do
+        for _, link in ipairs { page, unpack(manual.links(page)) } do
+          if not lfs.attributes(root .. link.path) then table.insert(missing, page.path .. ": " .. link.path) end
+        end
+      end
+      assert.same({}, missing)
     end)
   end
 end)
