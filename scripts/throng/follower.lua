@@ -82,8 +82,14 @@ end
 --- Is there at once, and at rest.
 ---@param x number|table
 ---@param y? number
-function Follower:jump(x, y)
-  self.target_x, self.target_y = self:read("follower:jump:", x, y)
+function Follower:jump(x, y) self:put("follower:jump:", x, y) end
+
+---@package
+---@param call string
+---@param x any
+---@param y any
+function Follower:put(call, x, y)
+  self.target_x, self.target_y = self:read(call, x, y)
   self:land()
 end
 
@@ -147,8 +153,7 @@ local function maker(sort)
     local read = { time = 0.5, speed = math.huge, acceleration = math.huge, precision = 1e-4 }
     option_keys:read(read, options or {}, call)
     local made = setmetatable({ sort = sort, options = read, seeking = false }, Follower)
-    made.target_x, made.target_y = made:read(call, start)
-    made:land()
+    made:put(call, start)
     return made
   end
 end

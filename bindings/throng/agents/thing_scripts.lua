@@ -113,7 +113,9 @@ local function new(fields)
     runner:listen(world)
   end)
   -- The root holds on to the giver, whose scene may be replaced before anybody has a turn.
-  things.after_set[runner.sort] = function(world, name) return world._thing_scripts and runner:root(world, name) end
+  things.after_set[runner.sort] = function(world, name)
+    if world._thing_scripts then runner:root(world, name) end
+  end
   return runner
 end
 
