@@ -113,12 +113,12 @@ local function weight_or_switch(value, path)
   return value
 end
 
-things.passable_keys = schema.new():field("cost", check.not_negative):field("by", defs.names)
+local passable_keys = schema.new():field("cost", check.not_negative):field("by", defs.names)
 
 ---@type throng.Reader
 local function read_passable(def, value, path)
   if type(value) == "table" then
-    things.passable_keys:read(def, value, path)
+    passable_keys:read(def, value, path)
   elseif type(value) ~= "boolean" then
     errors.expected(path, "true, false or { cost = ..., by = ... }", value)
   end
