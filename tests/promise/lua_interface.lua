@@ -16,7 +16,7 @@ local MODULES = [[
 
 local sources = {}
 
---- Whether the comment above a function says `@private`.
+--- Whether the comment above a function says `@private` or `@package`.
 local function is_private(method)
   local info = debug.getinfo(method, "S")
   local path = info.source:sub(2)
@@ -28,7 +28,7 @@ local function is_private(method)
   end
   for number = info.linedefined - 1, 1, -1 do
     local line = sources[path][number]
-    if line:find "^%-%-%-@private" then return true end
+    if line:find "^%-%-%-@private" or line:find "^%-%-%-@package" then return true end
     if not line:find "^%-%-" then break end
   end
   return false
