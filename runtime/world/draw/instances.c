@@ -70,11 +70,11 @@ bool instances_sort_by_y(InstanceBuffers *buffers, InstanceRequest *request, Thr
 /* ---- Collecting ---- */
 
 /* Bands that one thread writes, and sorts while they are still in its cache. */
-typedef struct Strip {
+typedef struct ViewStrip {
     int32_t first_band, end_band;
     int32_t count;
     atomic_int uncounted; /* 0 once it has that */
-} Strip;
+} ViewStrip;
 
 /* Threads claim the strips from the top. A strip's place is known once all above it have been counted, so its records
  * go by way of the thread's scratch unless that is so already. */
@@ -83,7 +83,7 @@ typedef struct Collection {
     const InstanceRequest *request;
     const InstanceBuffers *buffers;
     bool by_y;
-    Strip strips[VIEW_BANDS];
+    ViewStrip strips[VIEW_BANDS];
     int32_t strip_count;
     int32_t most, largest; /* records that there may be: in all, and in one strip */
     atomic_int next;
@@ -107,7 +107,7 @@ static void cut_strips(Collection *collection)
     for (int32_t first = 0, end = step, count = 0; end <= VIEW_BANDS; end += step) {
         count += count_bands(collection, end - step, end);
         if (count < STRIP_RECORDS && end < VIEW_BANDS) continue;
-        collection->strips[collection->strip_count++] = (Strip){first, end, .uncounted = 1};
+        collection->strips[collection->strip_count++] = (ViewStrip){first, end, .uncounted = 1};
         collection->most = min_int(collection->most + count, crowd->population);
         collection->largest = min_int(max_int(collection->largest, count), crowd->population);
         first = end;
@@ -116,10 +116,10 @@ static void cut_strips(Collection *collection)
 }
 
 /* How many records lie above the strip. Unless it waits, that is -1 while some have yet to be counted. */
-static int32_t place_of(const Collection *collection, const Strip *strip, bool waits)
+static int32_t place_of(const Collection *collection, const ViewStrip *strip, bool waits)
 {
     int32_t place = 0;
-    for (const Strip *above = collection->strips; above < strip; above++) {
+    for (const ViewStrip *above = collection->strips; above < strip; above++) {
         if (!waits && atomic_load(&above->uncounted)) return -1;
         spin_until_zero(&above->uncounted);
         place += above->count;
@@ -132,7 +132,7 @@ static bool write_next_strip(Collection *collection, int32_t room)
 {
     const int32_t number = atomic_fetch_add(&collection->next, 1);
     if (number >= collection->strip_count) return false;
-    Strip *strip = &collection->strips[number];
+    ViewStrip *strip = &collection->strips[number];
     ThrongInstance *const out = collection->request->records;
     const ptrdiff_t own = (ptrdiff_t)room * collection->largest;
     const int32_t place = collection->by_y ? -1 : place_of(collection, strip, false);
@@ -187,7 +187,7 @@ bool instances_collect(InstanceBuffers *buffers, const WorldView *world, Instanc
         const int32_t left = min_int(collection.strip_count - atomic_load(&collection.next), threads);
         if (more) pool_run(world->pool, min_int(left, most / collection.largest), write_strips, &collection);
     }
-    for (const Strip *strip = collection.strips; strip < collection.strips + collection.strip_count; strip++) {
+    for (const ViewStrip *strip = collection.strips; strip < collection.strips + collection.strip_count; strip++) {
         if (by_y) records_merge_by_y(request->records, request->count, strip->count, buffers->scratch.items);
         request->count += strip->count;
     }
