@@ -4,7 +4,7 @@ local shell = require "tests.lua.support.shell"
 --- The folders and top-level files of bindings/throng. Each may require itself and those before it.
 -- stylua: ignore
 local LAYERS = {
-  "mount", "compiler", "checks", "ffi", "coroutines", "scripting", "scene_files", "maps", "scene", "agents",
+  "mount", "compiler", "tables", "checks", "ffi", "coroutines", "scripting", "scene_files", "maps", "scene", "agents",
   "save", "world", "overlays", "love", "init",
 }
 local MOST_FILES = 40
@@ -120,6 +120,7 @@ describe("the scripts", function()
     ["throng.scene.builtins"] = true,
     ["throng.scene.shapes"] = true,
     ["throng.scripting.fingerprints"] = true,
+    ["throng.tables"] = true,
   }
 
   it("require nothing of the binding but `throng` and its helpers", function()

@@ -7,6 +7,7 @@ local errors = require "throng.checks.errors"
 local lib = require "throng.ffi.library"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
+local tables = require "throng.tables"
 local traits = require "throng.scene.traits"
 
 local formation_defs = {}
@@ -151,7 +152,8 @@ local function maker(name)
     if type(count) == "table" then
       count, options = nil, count
     end
-    local formation = defs.copy(type(options) == "number" and { spacing = options } or check.table(options or {}, path))
+    local formation =
+      tables.copy(type(options) == "number" and { spacing = options } or check.table(options or {}, path))
     if formation.slots or formation.pattern then errors.raise(path, "takes neither 'slots' nor 'pattern'") end
     formation.pattern = name
     defs.reset()

@@ -12,6 +12,7 @@ local places = require "throng.scene.places"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
 local spawning = require "throng.agents.spawning"
+local tables = require "throng.tables"
 local things = require "throng.scene.things"
 
 ---@class throng.Path: throng.OnFloor only one of the scene's; any other is on its follower's floor
@@ -62,7 +63,7 @@ local function as_line(value, path)
   if value.type == "line" then return value end
   local read = {}
   path_keys:read(read, value[1] ~= nil and { points = value } or value, path)
-  local points = defs.copy(value.points or value)
+  local points = tables.copy(value.points or value)
   if read.loop then
     points[#points + 1], points[#points + 2] = points[1], points[2]
   end

@@ -11,6 +11,7 @@ local load = require "throng.scene.load"
 local objects = require "throng.ffi.objects"
 local places = require "throng.scene.places"
 local schema = require "throng.checks.schema"
+local tables = require "throng.tables"
 local traits = require "throng.scene.traits"
 
 local spawning = {}
@@ -60,7 +61,7 @@ local function spawn_many(world, def, spawn)
   core.check(world, "world:spawn:", status)
   if not (data and ids) then return count end
   for i = 0, count - 1 do
-    objects.from_c(world, ids[i]).data = defs.copy(data)
+    objects.from_c(world, ids[i]).data = tables.copy(data)
   end
   return count
 end

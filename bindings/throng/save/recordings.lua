@@ -10,6 +10,7 @@ local links = require "throng.scene.links"
 local places = require "throng.scene.places"
 local scene_files = require "throng.scene_files"
 local shapes = require "throng.scene.shapes"
+local tables = require "throng.tables"
 
 local recordings = {}
 
@@ -151,14 +152,14 @@ function Recording:scene(time)
   time = time == nil and 0 or check.not_negative(time, "recording:scene: time")
   self._things = self._things or read_things(handle)
   local scene =
-    { bounds = defs.copy(self.bounds), meter = self.meter, obstacles = {}, areas = {}, goals = {}, kinds = {} }
+    { bounds = tables.copy(self.bounds), meter = self.meter, obstacles = {}, areas = {}, goals = {}, kinds = {} }
   lib.throng_recording_floors(handle, time, layout)
   add_floors(scene)
   local since, till = layout.begins, layout.ends
   for _, one in ipairs(self._things) do
     if one.begins <= time and time < one.ends then
       local list = scene[one.key]
-      list[one.name or #list + 1] = defs.copy(one.def)
+      list[one.name or #list + 1] = tables.copy(one.def)
       since, till = math.max(since, one.begins), math.min(till, one.ends)
     elseif one.ends <= time then
       since = math.max(since, one.ends)

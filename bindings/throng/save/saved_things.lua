@@ -2,12 +2,12 @@
 -- changes, with their `data`.
 local builtins = require "throng.scene.builtins"
 local code_reader = require "throng.save.code_reader"
-local defs = require "throng.ffi.defs"
 local errors = require "throng.checks.errors"
 local faults = require "throng.scripting.faults"
 local renames = require "throng.ffi.renames"
 local saved_roots = require "throng.save.saved_roots"
 local saved_values = require "throng.save.saved_values"
+local tables = require "throng.tables"
 local thing_scripts = require "throng.agents.thing_scripts"
 local things = require "throng.scene.things"
 
@@ -21,7 +21,7 @@ local function without_code(entry)
   if not entry then return nil end
   local copy = {}
   for key, value in pairs(entry) do
-    copy[key] = defs.copy(builtins.plain(value)) -- so that equal things give equal bytes, whatever they share
+    copy[key] = tables.copy(builtins.plain(value)) -- so that equal things give equal bytes, whatever they share
   end
   if copy.script then copy.script = true end
   if copy.behavior and type(copy.behavior) ~= "string" then copy.behavior = true end
@@ -45,11 +45,11 @@ function saved_things.save(world, labels, hashing)
       local scene = declared(world, sort, name)
       -- What is loaded no longer counts as built in, so its lengths must be in the scene's units by then.
       local in_units = sort == "kind" and builtins.in_units(entry, world._meter) or entry
-      local own = hashing and { made = { data = defs.copy(entry.data) } }
+      local own = hashing and { made = { data = tables.copy(entry.data) } }
         or { made = without_code(in_units), scene = without_code(scene) }
-      own.own_script = entry.script and not defs.same(entry.script, scene and scene.script) or nil
+      own.own_script = entry.script and not tables.same(entry.script, scene and scene.script) or nil
       labels[own.made], labels[own.scene or own] = sort .. "s." .. name, sort .. "s." .. name
-      if not hashing or own.own_script or not defs.same(entry.data, scene and scene.data) then
+      if not hashing or own.own_script or not tables.same(entry.data, scene and scene.data) then
         saved[sort] = saved[sort] or {}
         saved[sort][name] = own
       end
@@ -142,7 +142,7 @@ function saved_things.restore(world, saved, given)
           faults.warn(world, message:format(sort, name))
         end
       end
-      if not scene or defs.same(without_code(scene), own.scene) then made[name] = entry end
+      if not scene or tables.same(without_code(scene), own.scene) then made[name] = entry end
       if had_script and made[name] and not entry.script then names[#names + 1] = name end
     end
     table.sort(names)

@@ -14,6 +14,7 @@ local renames = require "throng.ffi.renames"
 local scenes = require "throng.scene.scenes"
 local schema = require "throng.checks.schema"
 local shapes = require "throng.scene.shapes"
+local tables = require "throng.tables"
 local traits = require "throng.scene.traits"
 
 local things = {}
@@ -244,7 +245,7 @@ function things.add_sort(name, sort)
       if sort.in_units then entry = sort.in_units(entry, plan.def.meter) end
       sort.read(array[i - 1], entry, entry_path, world)
       if type(key) == "string" then
-        array[i - 1].name, declared[key] = defs.name(key, path), defs.copy(entry)
+        array[i - 1].name, declared[key] = defs.name(key, path), tables.copy(entry)
       end
     end
     plan.def[name .. "s"], plan.def[name .. "_count"], plan.declared[name] = array, #keys, declared
@@ -303,7 +304,7 @@ table.insert(core.hooks.applied, function(world, plan)
       renames.rewrite(world, entry)
     end
     for name, entry in pairs(declared) do
-      if made[name] and not defs.same(entry, before[name]) then made[name] = nil end
+      if made[name] and not tables.same(entry, before[name]) then made[name] = nil end
     end
   end
   world._declared = plan.declared
@@ -362,7 +363,7 @@ end
 ---@return table?
 function things.data(world, sort_name, name)
   local entry = name and things.entry(world, sort_name, name)
-  return entry and defs.copy(entry.data)
+  return entry and tables.copy(entry.data)
 end
 
 --- An entry with the keys of another on top, and those of its `data` likewise.
@@ -380,9 +381,9 @@ function things.overlay(sort_name, old, value, path, info)
   end
   if changes.z then entry.floor = nil end -- which would have the last word
   if old and sort.inherit then sort.inherit(entry, changes, info or old) end
-  local data = type(changes.data) == "table" and defs.copy(entry.data)
+  local data = type(changes.data) == "table" and tables.copy(entry.data)
   for key, item in pairs(changes) do
-    entry[key] = defs.copy(item)
+    entry[key] = tables.copy(item)
   end
   for key, item in pairs(data or {}) do
     if entry.data[key] == nil then entry.data[key] = item end

@@ -9,6 +9,7 @@ local lib = require "throng.ffi.library"
 local listeners = require "throng.scripting.listeners"
 local objects = require "throng.ffi.objects"
 local scripts = require "throng.scripting.scripts"
+local tables = require "throng.tables"
 local things = require "throng.scene.things"
 
 ---@class throng.Agent
@@ -170,5 +171,5 @@ function World:kind(name, changes)
     end
     things.set(self, "kind", name, own)
   end
-  return defs.copy(things.entry(self, "kind", name))
+  return tables.copy(things.entry(self, "kind", name))
 end

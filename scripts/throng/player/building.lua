@@ -2,6 +2,7 @@
 local Floor = require "throng.player.scenery.floor"
 local Link = require "throng.player.scenery.link"
 local Projection = require "throng.player.graphics.projection"
+local tables = require "throng.tables"
 
 ---@class throng.player.Building
 ---@field floors throng.player.Floor[] from the lowest
@@ -20,14 +21,6 @@ Building.__index = Building
 local SAME_STOREY = 0.5 -- metres
 local PROBE_STEP, MOST_PROBES = 0.05, 4000 -- metres of height
 
-local function same(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, value in pairs(a) do
-    if not same(value, b[key]) then return false end
-  end
-  return #a == #b and (a.heights == nil) == (b.heights == nil)
-end
-
 ---@param world throng.World
 ---@param level throng.player.Level
 ---@return throng.player.Building
@@ -42,7 +35,7 @@ end
 ---@param resized boolean
 function Building:follow(world, resized)
   local listed = world:floors()
-  local is_new = resized or not same(listed, self.listed)
+  local is_new = resized or not tables.same(listed, self.listed)
   if is_new then
     self.listed, self.floors, self.by_name = listed, {}, {}
     local is_uneven = false

@@ -1,7 +1,7 @@
 -- Mutates a scene's table, makes a world of it or applies it to a running one, and lets that tick.
 local cases = require "tests.fuzz.cases"
-local defs = require "throng.ffi.defs"
 local ffi = require "ffi"
+local tables = require "throng.tables"
 
 local pick = cases.pick
 local SCENES = { require "tests.fuzz.fair", (require "tests.fuzz.tower") }
@@ -19,7 +19,7 @@ local function odd_value()
   local cycle = {}
   cycle[1], cycle.shape, cycle.data = cycle, cycle, cycle
   local strings = { "", "a\0b", "%s%n", "\255", ("x"):rep(5000), "1" }
-  local tables = { {}, { {} }, { 1 }, { 2, 1 }, { 1, nil, 3 }, { x = 1, y = 2 }, { [0.5] = 1 }, { [true] = true } }
+  local odd_tables = { {}, { {} }, { 1 }, { 2, 1 }, { 1, nil, 3 }, { x = 1, y = 2 }, { [0.5] = 1 }, { [true] = true } }
   return pick {
     true,
     false,
@@ -30,7 +30,7 @@ local function odd_value()
     cycle,
     nested(300),
     pick(strings),
-    pick(tables),
+    pick(odd_tables),
   }
 end
 
@@ -83,7 +83,7 @@ local function change_any(change)
 end
 
 local function like(place, places)
-  return defs.copy(find(places, function(other) return other.key == place.key and other ~= place end).value)
+  return tables.copy(find(places, function(other) return other.key == place.key and other ~= place end).value)
 end
 
 -- Most keep the type, so that they reach what lies behind the checks.
@@ -97,7 +97,7 @@ local MUTATIONS = {
   change_any(function() return nil end),
   change_any(odd_value),
   change_any(like),
-  change_any(function(_, places) return defs.copy(pick(places).value) end),
+  change_any(function(_, places) return tables.copy(pick(places).value) end),
   function(places)
     local place = of_type(places, "string")
     set(place, place.key, pick(places).key)
@@ -106,7 +106,7 @@ local MUTATIONS = {
     local place = pick(places)
     local depth = select(2, place.path:gsub("%.", ""))
     local other = find(places, function(one) return select(2, one.path:gsub("%.", "")) == depth end)
-    set(place, other.key, defs.copy(other.value))
+    set(place, other.key, tables.copy(other.value))
   end,
   function(places)
     local place = pick(places)
@@ -115,7 +115,7 @@ local MUTATIONS = {
 }
 
 local function mutated(good)
-  local scene = defs.copy(good)
+  local scene = tables.copy(good)
   local places = list_places(scene, "", {})
   for _ = 1, pick { 1, 1, 1, 2, 2, 4 } do
     pick(MUTATIONS)(places)

@@ -19,7 +19,7 @@ local function yard(kind, spawner, keys)
     for key, value in pairs(keys or {}) do
       scene[key] = value
     end
-    return require("throng.ffi.defs").copy(scene)
+    return require("throng.tables").copy(scene)
   end
 end
 

@@ -330,7 +330,7 @@ describe("a Tiled map's files", function()
         local names, plain = { "hall.wkt", "shop.tmx", "shop.tmj", "shop.lua" }, {}
         for i, name in ipairs(names) do plain[i] = walls(name) end
         assert(os.setlocale("de", "numeric"))
-        local same = require("throng.ffi.defs").same
+        local same = require("throng.tables").same
         for i, name in ipairs(names) do io.write(tostring(same(plain[i], walls(name))), " ") end
         io.write(require("throng").map("tests/maps/shop.tmj").objects[1].data.price)]],
     }

@@ -4,6 +4,7 @@ local errors = require "throng.checks.errors"
 local inheritance = require "throng.maps.tiled.inheritance"
 local limits = require "throng.maps.limits"
 local properties = require "throng.maps.tiled.properties"
+local tables = require "throng.tables"
 
 local entries = {}
 
@@ -226,14 +227,6 @@ local function spots_of(value, shapes, node)
   return spots
 end
 
-local function same(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, value in pairs(a) do
-    if not same(value, b[key]) then return false end
-  end
-  return #a == #b
-end
-
 --- Objects of one class and name are one thing, with all of their shapes.
 ---@param thing throng.maps.Thing
 ---@param entry table
@@ -252,7 +245,7 @@ local function unite(thing, entry, node, class)
       for _, shape in ipairs(value) do
         table.insert(first[key], shape)
       end
-    elseif not same(first[key], value) then
+    elseif not tables.same(first[key], value) then
       local message = "the %s %s has another '%s' at %s; give them the same, or different names"
       if key == "floor" then message = "the %s %s is on another %s at %s; give them different names" end
       node:refuse(message, class, errors.describe(thing.name), key, thing.places[key])
