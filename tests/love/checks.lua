@@ -32,6 +32,13 @@ check("a function goes on where it was saved", function()
   assert(world.data.gold == 111, world.data.gold)
 end)
 
+check("a saved game goes to the save directory", function()
+  assert(throng.write_file("quick.sav", "gold"))
+  assert(filesystem.read "quick.sav" == "gold" and throng.read_file "quick.sav" == "gold")
+  assert(throng.write_file(filesystem.getSaveDirectory() .. "/quick.sav", "lead"))
+  assert(throng.read_file "quick.sav" == "lead")
+end)
+
 local RED, GREEN, BLUE, NOTHING = "1 0 0 1", "0 1 0 1", "0 0 1 1", "0 0 0 0"
 local canvas = graphics.newCanvas(200, 200)
 

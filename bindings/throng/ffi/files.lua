@@ -85,6 +85,9 @@ local function check_path(path, key)
   if type(path) ~= "string" or path:find("%z") then errors.expected(key, "a path", path) end
 end
 
+--- For the two calls below. A host with a folder of its own for saves replaces both.
+files.saves = { read = files.read, locate = function(path) return path end }
+
 --- The bytes of a file.
 ---
 --- Every path that throng takes is UTF-8, which that of `io.open` is not on Windows.
@@ -93,7 +96,7 @@ end
 ---@return string? message
 function files.read_file(path)
   check_path(path, "throng.read_file: path")
-  return files.read(path)
+  return files.saves.read(path)
 end
 
 --- Replaces a file, such as a saved game, whole or not at all.
@@ -104,7 +107,7 @@ end
 function files.write_file(path, bytes)
   check_path(path, "throng.write_file: path")
   if type(bytes) ~= "string" then errors.expected("throng.write_file: bytes", "a string", bytes) end
-  if lib.throng_file_write(path, bytes, #bytes, message, MESSAGE_BYTES) == 0 then return true end
+  if lib.throng_file_write(files.saves.locate(path), bytes, #bytes, message, MESSAGE_BYTES) == 0 then return true end
   return nil, ffi.string(message)
 end
 

@@ -1,4 +1,6 @@
 -- Has scenes, their modules and their maps read through love.filesystem, and from the disk when they are not there.
+-- Saved games go to its save directory.
+local files = require "throng.ffi.files"
 local scene_files = require "throng.scene_files"
 
 local filesystem = package.loaded["love.filesystem"]
@@ -21,6 +23,10 @@ local function plain(path)
 end
 
 ---@param path string
+---@return boolean
+local function is_absolute(path) return (path:find("^[/\\]") or path:find("^%a:")) ~= nil end
+
+---@param path string
 ---@param most_bytes? number
 ---@return string? text
 ---@return string? reason
@@ -39,7 +45,7 @@ end
 ---@return string[]
 local function list(folder, ending)
   local inside, names = plain(folder), {}
-  if folder:find("^/") or folder:find("^%a:") or (inside and inside ~= "" and not filesystem.getInfo(inside)) then
+  if is_absolute(folder) or (inside and inside ~= "" and not filesystem.getInfo(inside)) then
     return list_disk(folder, ending)
   end
   for _, name in ipairs(inside and filesystem.getDirectoryItems(inside) or {}) do
@@ -58,4 +64,13 @@ local function search(name)
   return search_disk(name)
 end
 
+--- LÖVE makes its save directory only when it first writes there.
+---@param path string
+---@return string
+local function locate(path)
+  filesystem.createDirectory ""
+  return is_absolute(path) and path or filesystem.getSaveDirectory() .. "/" .. path
+end
+
 host.read, host.list, host.search = read, list, search
+files.saves.read, files.saves.locate = read, locate
