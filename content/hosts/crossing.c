@@ -110,7 +110,8 @@ int main(void)
     ThrongWorld *world;
     const ThrongStatus status = throng_world_create(&def, &world);
     if (status != THRONG_OK) {
-        (void)fprintf(stderr, "%s\n", throng_status_text(status));
+        const char *why = throng_world_def_error(&def);
+        (void)fprintf(stderr, "%s\n", why ? why : throng_status_text(status));
         return EXIT_FAILURE;
     }
     const bool played = populate(world) && play(world);

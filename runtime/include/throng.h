@@ -102,7 +102,8 @@ typedef enum ThrongPlaceType {
     THRONG_PLACE_AGENT,  /* followed while it moves, when it is a target */
     THRONG_PLACE_PATH,   /* as a target only: walked along from its nearest point. A name, or else one line shape */
     /* As POINT and SHAPES, but on the floor or link that `name` says, or if that is NULL on the surface nearest to z.
-     * Those two are on the agent's own floor in an order, on every floor in a filter, and otherwise on "ground". */
+     * Those two are on the agent's own floor in an order, on every floor in a filter, and otherwise on "ground". A
+     * level with floors refuses them if they have a name or a z. */
     THRONG_PLACE_FLOOR_POINT,
     THRONG_PLACE_FLOOR_SHAPES
 } ThrongPlaceType;
@@ -130,7 +131,7 @@ typedef struct ThrongPlace {
 typedef struct ThrongFloorRef {
     const char *name;
     double z;
-    bool by_z; /* without it, z is not read */
+    bool by_z; /* says that a z of 0 is meant; any other z counts without it */
 } ThrongFloorRef;
 
 /* ---- Traits: what a kind says of its agents, and what one agent may override ---- */
@@ -490,7 +491,7 @@ typedef struct ThrongLinkDef {
     const ThrongShape *shapes; /* a lift has these three in place of its ends: its car, */
     int32_t shape_count;
     const char *const *floors; /* those that it stops at, or NULL for all that the car's middle is on, */
-    int32_t capacity;          /* and how many ride at a time; 0 picks as many as fit */
+    int32_t capacity;          /* and how many ride at a time; 0 picks 2.5 a m², and 4 are the most */
     double speed;              /* of an escalator along its slope, or of a lift; 0 picks 0.5 and 1.5 m/s */
     double duration;           /* seconds from point to point; negative, the default, picks one by type and length */
     double cost;               /* a length that ways count on top of the time that it takes */
@@ -605,8 +606,10 @@ typedef struct ThrongWorldDef {
 THRONG_API void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
 
 /* `def` may be NULL. The world takes other calls once a scene has been applied. After a failure there is
- * no world to ask for the error, so use throng_status_text. */
+ * no world to ask for the error, so ask throng_world_def_error, and if that gives NULL, throng_status_text. */
 THRONG_API ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
+/* What is wrong with a def, such as "finish_task: must be given together with enqueue_task", or NULL if nothing is. */
+THRONG_API const char *throng_world_def_error(const ThrongWorldDef *def);
 THRONG_API void throng_world_destroy(ThrongWorld *world);
 
 /* Why the last refused call was refused, such as "spawners.ferry.kind: no kind is named 'pasenger'". */

@@ -104,6 +104,11 @@ describe("installed", function()
     assert.is_true(tonumber(output:match "(%d+) kB") > 10)
   end)
 
+  it("it serves a host with floors", function()
+    local output = with_host("cc -std=c11", prefix .. "/share/throng/content/hosts/floors.c", "throng")
+    assert.equal("21 on the gallery\n", output)
+  end)
+
   it("it serves a host with its own thread pool", function()
     local output = with_host("cc -std=c11 -pthread", prefix .. "/share/throng/content/hosts/jobs.c", "throng")
     local alone, pooled = output:match "^alone: (%x+)\non 3 workers: (%x+), in [1-9]%d* tasks\n$"

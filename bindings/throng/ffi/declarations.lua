@@ -467,6 +467,7 @@ typedef struct ThrongWorldDef {
 } ThrongWorldDef;
 void throng_world_def_init(ThrongWorldDef *def, uint32_t size);
 ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world);
+const char *throng_world_def_error(const ThrongWorldDef *def);
 void throng_world_destroy(ThrongWorld *world);
 const char *throng_world_error(const ThrongWorld *world);
 ThrongStatus throng_world_apply(ThrongWorld *world, const ThrongSceneDef *scene);

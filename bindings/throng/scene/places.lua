@@ -139,7 +139,7 @@ local shape_keys = places.allow_floor_keys(schema.new():add("shape", shapes.writ
 ---@param path string
 ---@param wanted string
 local function write_coordinates(place, value, path, wanted)
-  place.type = lib.THRONG_PLACE_POINT
+  place.type, place.name, place.z = lib.THRONG_PLACE_POINT, nil, 0
   place.x, place.y = coordinates(value, path, wanted)
   places.put_on_floor(place, value, path)
 end
@@ -216,7 +216,7 @@ function places.take_into(place, world, path, first, second, third, fourth, fift
   if first - first ~= 0 or type(second) ~= "number" or second - second ~= 0 then
     places.take_point(world, path, first, second) -- which words the error
   end
-  place.type, place.x, place.y = lib.THRONG_PLACE_POINT, first, second
+  place.type, place.name, place.z, place.x, place.y = lib.THRONG_PLACE_POINT, nil, 0, first, second
   return third, fourth, fifth
 end
 

@@ -80,7 +80,8 @@ local function create_handle(options, scene)
   if status == lib.THRONG_ERROR_UNSUPPORTED then
     errors.raise("throng.world: simd", "this processor has no '%s' back end", options.simd)
   elseif status ~= 0 then
-    errors.raise("throng.world:", "%s", ffi.string(lib.throng_status_text(status)))
+    local why = lib.throng_world_def_error(def)
+    errors.raise("throng.world:", "%s", ffi.string(why ~= nil and why or lib.throng_status_text(status)))
   end
   return ffi.gc(created[0], lib.throng_world_destroy)
 end

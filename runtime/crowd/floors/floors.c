@@ -172,6 +172,33 @@ float floor_distance(const Floor *floor, Vec2 real)
     return least;
 }
 
+/* Whether the outline of `edge` lies in the piece, or passes within that many metres of it. */
+static bool outline_is_near(const Piece *edge, const Piece *piece, float within)
+{
+    if (!box_overlaps(box_grow(edge->bounds, within), piece->bounds)) return false;
+    if (piece_contains(piece, edge->corners[0])) return true;
+    for (int32_t i = 0; i < piece_wall_count(piece); i++) {
+        const Wall wall = piece_wall(piece, i);
+        if (piece_outline_distance(edge, wall.a, wall.b) <= within + piece->radius) return true;
+    }
+    return false;
+}
+
+bool floor_is_near(const Floor *floor, const Region *real, float within)
+{
+    if (!floor->ground) return true;
+    int32_t count;
+    int32_t edge_count;
+    const Piece *pieces = region_pieces(real, &count);
+    const Piece *edges = region_pieces(floor->ground, &edge_count);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        if (floor_distance(floor, piece->corners[0]) <= within + piece->radius) return true;
+        for (int32_t i = 0; i < edge_count; i++)
+            if (outline_is_near(&edges[i], piece, within)) return true;
+    }
+    return false;
+}
+
 /* `miss_weight` is what a metre beside a floor counts, against one above or below it. */
 static int32_t nearest_surface(const Floors *floors, Vec2 real, float z, bool flights, float miss_weight)
 {

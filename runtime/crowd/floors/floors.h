@@ -255,6 +255,8 @@ int32_t floors_surface_under(const Floors *floors, int32_t surface, Vec2 real, f
 
 /* From a real point to the floor's ground, as seen from above. */
 float floor_distance(const Floor *floor, Vec2 real);
+/* Whether any of a real region comes within that many metres of it. */
+bool floor_is_near(const Floor *floor, const Region *real, float within);
 
 /* A real point of the surface, in the plane. One past a seam goes over it, and one far off stays in the slot. */
 Vec2 surface_point(const Floors *floors, int32_t surface, Vec2 real);

@@ -60,6 +60,8 @@ ThrongStatus throng_agent_spawn_many(ThrongWorld *world, const ThrongSpawnDef *d
     ThrongStatus status = read_spawn_request(world, &request, def, count);
     if (status == THRONG_OK)
         status = spawn_many(&world->population, &request.batch, &request.at, count, &world->error, out_ids);
+    if (status == THRONG_ERROR_NO_ROOM && request.batch.profile) /* It may have a plainer reason. */
+        (void)check_place_reaches_floor(&world->reader, "at", &def->at);
 
     if (request.batch.profile) profiles_release(&world->crowd.profiles, request.batch.profile);
     traits_release(&request.own, &world->memory);
@@ -136,6 +138,7 @@ ThrongStatus throng_body_create_at(ThrongWorld *world, const ThrongPlace *place,
     float metres = BODY_RADIUS;
     TRY(check_population(world, 1));
     TRY(read_spot(world, "at", place, 0, &at));
+    TRY(check_place_reaches_floor(&world->reader, "at", place));
     if (radius != 0) TRY(read_radius(&world->reader, radius, &metres));
     const int32_t slot = population_add_body(&world->population, at, metres);
     if (!slot) return FAIL_MEMORY(&world->error);
@@ -157,7 +160,7 @@ static bool steps_on_its_surface(const ThrongWorld *world, int32_t slot, const T
 {
     static const float LONGEST_STEP = 1; /* m */
     const Crowd *crowd = &world->crowd;
-    if (!crowd->floors || !place || place->type != THRONG_PLACE_POINT) return false;
+    if (!crowd->floors || !place || place->type != THRONG_PLACE_POINT || place_has_floor_fields(place)) return false;
     const Vec2 from = crowd_position(crowd, slot);
     *out_point = vec_add(units_point_in(&crowd->units, place->x, place->y),
                          surface_shift(crowd->floors, floors_surface_at(crowd->floors, from)));

@@ -24,20 +24,48 @@ const char *throng_status_text(ThrongStatus status)
     return "unknown status";
 }
 
+static ThrongStatus refuse(ThrongStatus status, const char *why, const char **out_why)
+{
+    *out_why = why;
+    return status;
+}
+
+/* There is no world to hold a message yet, so `out_why` gets a constant one. */
+static ThrongStatus read_world_def(const ThrongWorldDef *def, ThrongWorldDef *options, const char **out_why)
+{
+    _Static_assert(THRONG_MAX_THREADS == 64, "the message below has the number");
+    const ThrongStatus invalid = THRONG_ERROR_INVALID;
+    *options = DEFAULT_DEFS.world;
+    Error ignored;
+    if (def && def_read(options, sizeof *options, def, 0, &ignored) != THRONG_OK)
+        return refuse(invalid, "size: must be set by throng_world_def_init", out_why);
+    if (options->threads < 0 || options->threads > THRONG_MAX_THREADS)
+        return refuse(invalid, "threads: must be from 0 to 64", out_why);
+    if (!options->allocate != !options->release)
+        return refuse(invalid, "release: must be given together with allocate", out_why);
+    if (!options->enqueue_task != !options->finish_task)
+        return refuse(invalid, "finish_task: must be given together with enqueue_task", out_why);
+    if ((uint32_t)options->simd > THRONG_SIMD_AVX512) return refuse(invalid, "simd: must be a ThrongSimd", out_why);
+    if (options->simd == THRONG_SIMD_BEST) options->simd = backend_best();
+    if (backend_available(options->simd)) return THRONG_OK;
+    return refuse(THRONG_ERROR_UNSUPPORTED, "simd: this processor does not support that back end", out_why);
+}
+
+const char *throng_world_def_error(const ThrongWorldDef *def)
+{
+    ThrongWorldDef options;
+    const char *why = NULL;
+    return read_world_def(def, &options, &why) == THRONG_OK ? NULL : why;
+}
+
 ThrongStatus throng_world_create(const ThrongWorldDef *def, ThrongWorld **out_world)
 {
     USE_DEFAULT_FLOAT_MODE();
     if (!out_world) return THRONG_ERROR_INVALID;
     *out_world = NULL;
-    ThrongWorldDef options = DEFAULT_DEFS.world;
-    Error ignored;
-    if (def) TRY(def_read(&options, sizeof options, def, 0, &ignored));
-    if (options.threads < 0 || options.threads > THRONG_MAX_THREADS || !options.allocate != !options.release ||
-        !options.enqueue_task != !options.finish_task || (uint32_t)options.simd > THRONG_SIMD_AVX512)
-        return THRONG_ERROR_INVALID;
-    if (options.simd == THRONG_SIMD_BEST) options.simd = backend_best();
-    if (!backend_available(options.simd)) return THRONG_ERROR_UNSUPPORTED;
-
+    ThrongWorldDef options;
+    const char *why;
+    TRY(read_world_def(def, &options, &why));
     return world_create(&options, out_world);
 }
 

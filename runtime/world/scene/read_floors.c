@@ -12,7 +12,8 @@ static const float ESCALATOR_SPEED = 0.5F; /* m/s */
 static const float LIFT_SPEED = 1.5F;
 static const float LADDER_SPEED = 0.5F;
 static const float JUMP_SPEED = 4;
-static const float RIDER_AREA = 0.4F; /* m² of a lift's car for each */
+static const float RIDER_AREA = 0.4F;        /* m² of a lift's car for each */
+static const float LEAST_RIDER_AREA = 0.25F; /* in which people of the usual size touch */
 
 static ThrongStatus read_own_name(const Reader *reader, const char *text, Name **out_name)
 {
@@ -147,7 +148,7 @@ static ThrongStatus read_end(const Reader *reader, const Floors *floors, const T
     if (given->floor.name) {
         TRY_UNDER(reader->error, read_floor_name(reader, floors, "floor", given->floor.name, &own->floor), "%s.", key);
         surface = floors_surface_named(floors, own->floor);
-    } else if (given->floor.by_z) {
+    } else if (floor_is_by_z(given->floor)) {
         TRY_UNDER(reader->error, check_height(reader, "z", given->floor.z), "%s.", key);
         surface = floors_surface_near(floors, *out_at, units_length_in(reader->units, given->floor.z), false);
     }
@@ -181,6 +182,10 @@ static ThrongStatus read_lift(const Reader *reader, const Floors *floors, const 
     TRY(region_create(reader->memory, reader->units, def->shapes, def->shape_count, reader->error, &link->shape));
     if (region_area(link->shape) == 0) return FAIL(reader->error, THRONG_ERROR_INVALID, "shape: has no area");
     TRY(check_number(reader->error, "capacity", def->capacity, 0, MOST_RIDERS));
+    const int32_t most = (int32_t)clamp_float(region_area(link->shape) / LEAST_RIDER_AREA + 0.01F, 1, MOST_RIDERS);
+    if (def->capacity > most)
+        return FAIL(reader->error, THRONG_ERROR_INVALID, "capacity: a car of this shape holds at most %d, not %d", most,
+                    def->capacity);
     link->capacity =
         def->capacity ? def->capacity : (int32_t)clamp_float(region_area(link->shape) / RIDER_AREA, 1, MOST_RIDERS);
     const char *served[THRONG_MAX_FLOORS + 1] = {0};

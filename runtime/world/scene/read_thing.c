@@ -310,8 +310,11 @@ static ThrongStatus read_spawner(const Reader *reader, const ThrongSpawnerDef *d
     TRY(reader_on_floor(reader, def->floor, &on_floor));
     TRY(read_place(&on_floor, "at", &def->at, &spawner->at));
     TRY(read_place(&on_floor, "enter", &def->enter, &spawner->enter));
+    TRY(check_place_reaches_floor(&on_floor, "at", &def->at));
+    TRY(check_place_reaches_floor(&on_floor, "enter", &def->enter));
     on_floor = reader_for_newcomers(&on_floor, &spawner->at);
     TRY(read_place(&on_floor, "goal", &def->goal, &spawner->goal));
+    TRY(check_place_reaches_floor(&on_floor, "goal", &def->goal));
 
     const uint64_t parts[] = {place_hash(&spawner->at),
                               place_hash(&spawner->enter),
@@ -405,6 +408,19 @@ static ThrongFloorRef floor_of(const AnyDef *def, ThrongThing type)
     }
 }
 
+/* Walls and districts may lie beside a floor, since nobody is meant to stand in them. */
+static ThrongStatus check_thing_reaches_floor(const Reader *reader, int32_t surface, const Thing *thing)
+{
+    if (thing->type == THRONG_THING_OBSTACLE || thing->type == THRONG_THING_DISTRICT) return THRONG_OK;
+    const GoalRules *rules = thing->rules;
+    for (int32_t i = 0; rules && i < rules->spot_count; i++)
+        TRY(check_reaches_floor(reader, "spots", surface, NULL, rules->spots[i].at));
+    const char *key = thing->type == THRONG_THING_PATH ? "points" : "shape";
+    TRY(check_reaches_floor(reader, key, surface, thing->region, vec(0, 0)));
+    return rules && rules->point_count ? check_reaches_floor(reader, "queue", surface, NULL, rules->points[0])
+                                       : THRONG_OK;
+}
+
 /* Its hash stays that of its def, wherever the floor lies in the plane. */
 static ThrongStatus put_on_floor(const Reader *reader, const AnyDef *def, Thing *thing)
 {
@@ -413,6 +429,7 @@ static ThrongStatus put_on_floor(const Reader *reader, const AnyDef *def, Thing 
     TRY(reader_on_floor(reader, floor_of(def, thing->type), &on_floor));
     if (!floors) return THRONG_OK;
     const int32_t surface = reader_surface(&on_floor, region_middle(thing->region));
+    TRY(check_thing_reaches_floor(reader, surface, thing));
     if (surface != GROUND_FLOOR) {
         thing->floor = floors_surface(floors, surface)->name;
         thing->hash = hash_mix(thing->hash, thing->floor->hash);

@@ -82,7 +82,7 @@ Link *find_link(const Reader *reader, const char *text)
 ThrongStatus reader_on_floor(const Reader *reader, ThrongFloorRef floor, Reader *out_reader)
 {
     *out_reader = *reader;
-    if (!floor.name && !floor.by_z) return THRONG_OK;
+    if (!floor.name && !floor_is_by_z(floor)) return THRONG_OK;
     out_reader->exactly = floor.name != NULL;
     out_reader->by_height = !floor.name;
     if (!floor.name) return read_length(reader, "z", floor.z, -FARTHEST, FARTHEST, &out_reader->height);
@@ -125,6 +125,35 @@ static ThrongStatus read_shapes(const Reader *reader, const ThrongPlace *given, 
             ? region_move(floors, real, floors_surface(floors, surface)->slot.shift, reader->error, out_region)
             : surface_fit_region(floors, surface, real, FIT_GROUND, reader->error, out_region);
     region_release(real);
+    return status;
+}
+
+ThrongStatus check_reaches_floor(const Reader *reader, const char *key, int32_t surface, const Region *region,
+                                 Vec2 point)
+{
+    const Floors *floors = floors_to_put_on(reader);
+    if (!floors || surface_link(floors, surface)) return THRONG_OK;
+    const Floor *floor = &floors->floors.items[surface];
+    if (region ? floor_is_near(floor, region, LONGEST_LANDING) : floor_distance(floor, point) <= LONGEST_LANDING)
+        return THRONG_OK;
+    const Vec2 at = region ? region_middle(region) : point;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "%s: at %g, %g it lies off the floor '%s'", key,
+                (float)units_x_out(reader->units, at.x), (float)units_y_out(reader->units, at.y),
+                floor->surface.name->text);
+}
+
+ThrongStatus check_place_reaches_floor(const Reader *reader, const char *key, const ThrongPlace *given)
+{
+    if (!floors_to_put_on(reader) || given->type == THRONG_PLACE_PATH) return THRONG_OK;
+    Reader real = *reader;
+    if (place_says_floor(given)) TRY(reader_on_floor(reader, (ThrongFloorRef){given->name, given->z, true}, &real));
+    real.keeps_real = true;
+    Place place;
+    TRY(read_place(&real, key, given, &place));
+    if (!place.region && place.type != PLACE_POINT) return THRONG_OK;
+    const int32_t surface = reader_surface(&real, place.region ? region_middle(place.region) : place.point);
+    const ThrongStatus status = check_reaches_floor(reader, key, surface, place.region, place.point);
+    region_release(place.region);
     return status;
 }
 
@@ -190,9 +219,20 @@ ThrongStatus read_kind(const Reader *reader, const char *text, Kind **out_kind)
     return THRONG_OK;
 }
 
+/* A program that knows no floors may leave anything in the fields that its type of place does not have. */
+static ThrongStatus check_says_no_floor(const Reader *reader, const char *key, const ThrongPlace *given)
+{
+    const bool is_point = given->type == THRONG_PLACE_POINT;
+    if (!reader_floors(reader) || (!is_point && given->type != THRONG_PLACE_SHAPES) || !place_has_floor_fields(given))
+        return THRONG_OK;
+    return FAIL(reader->error, THRONG_ERROR_INVALID, "%s.type: must be THRONG_PLACE_FLOOR_%s for a place with a %s",
+                key, is_point ? "POINT" : "SHAPES", given->name ? "name" : "z");
+}
+
 ThrongStatus read_place(const Reader *reader, const char *key, const ThrongPlace *given, Place *out_place)
 {
     *out_place = (Place){.type = PLACE_NONE};
+    TRY(check_says_no_floor(reader, key, given));
     int32_t slot;
     Reader on_floor;
     if (place_says_floor(given)) {
@@ -233,8 +273,7 @@ ThrongStatus read_point_or_agent(const Reader *reader, const char *key, const Th
                                  int32_t *out_slot)
 {
     *out_slot = 0;
-    if (given->type == THRONG_PLACE_POINT) return read_point(reader, key, given->x, given->y, out_point);
-    if (given->type == THRONG_PLACE_FLOOR_POINT) {
+    if (given->type == THRONG_PLACE_POINT || given->type == THRONG_PLACE_FLOOR_POINT) {
         Place place;
         TRY(read_place(reader, key, given, &place));
         *out_point = place.point;

@@ -54,6 +54,11 @@ Link *find_link(const Reader *reader, const char *text);
 /* It may lie off the map, and is not put on any floor. */
 ThrongStatus read_real_point(const Reader *reader, const char *key, double x, double y, Vec2 *out_point);
 ThrongStatus check_on_map(const Reader *reader, const char *key, Vec2 point);
+/* Refuses a real region, or without one a real point, that lies wholly beside the shape of that surface's floor. */
+ThrongStatus check_reaches_floor(const Reader *reader, const char *key, int32_t surface, const Region *region,
+                                 Vec2 point);
+/* The same for a point or shapes, on the floor where read_place puts them. */
+ThrongStatus check_place_reaches_floor(const Reader *reader, const char *key, const ThrongPlace *given);
 ThrongStatus check_count(const Reader *reader, const char *key, int32_t count, const void *items);
 ThrongStatus check_range(Error *error, const char *key, ThrongRange range, double low, double high);
 ThrongStatus check_tier(const Reader *reader, ThrongTier tier);
@@ -69,6 +74,10 @@ static inline bool place_says_floor(const ThrongPlace *place)
 {
     return place->type == THRONG_PLACE_FLOOR_POINT || place->type == THRONG_PLACE_FLOOR_SHAPES;
 }
+
+static inline bool place_has_floor_fields(const ThrongPlace *place) { return place->name || place->z != 0; }
+
+static inline bool floor_is_by_z(ThrongFloorRef floor) { return floor.by_z || floor.z != 0; }
 
 static inline ThrongPlace point_place(double x, double y) { return (ThrongPlace){THRONG_PLACE_POINT, .x = x, .y = y}; }
 

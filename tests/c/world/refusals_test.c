@@ -129,5 +129,44 @@ START_TEST(columns_and_combat_need_their_parts)
 }
 END_TEST
 
-SUITE("refusals", columns_and_combat_need_their_parts, a_scenes_formations_must_make_sense, a_place_must_suit_its_use,
-      a_level_cannot_move_far_from_where_it_began, a_recordings_notes_have_a_limit)
+START_TEST(a_floor_that_is_said_is_never_ignored)
+{
+    DEF(Scene, scene, scene);
+    scene.w = scene.h = 20;
+    ThrongWorld *world = world_of(&scene, NULL);
+    DEF(Spawn, spawn, spawn);
+    spawn.at = AT_POINT(5, 5);
+    spawn.at.name = "gallery";
+    ThrongAgentId id = 0;
+    OK(throng_agent_spawn(world, &spawn, &id)); /* a program that knows no floors may have left it there */
+
+    DEF(Floor, floor, gallery);
+    gallery.name = "gallery";
+    gallery.z = 4;
+    scene.floors = &gallery;
+    scene.floor_count = 1;
+    OK(throng_world_apply(world, &scene));
+    REFUSED(INVALID, "at.type: must be THRONG_PLACE_FLOOR_POINT", throng_agent_spawn(world, &spawn, &id));
+    ThrongPlace high = AT_SHAPE(RECT(1, 1, 2, 2));
+    high.z = 4;
+    REFUSED(INVALID, "THRONG_PLACE_FLOOR_SHAPES for a place with a z", throng_agent_go(world, id, &high, 0));
+
+    DEF(Obstacle, obstacle, stall);
+    stall.name = "stall";
+    stall.shapes = RECT(10, 10, 4, 4);
+    stall.shape_count = 1;
+    stall.floor.z = 4;
+    OK(throng_world_set_obstacle(world, &stall));
+    bool walkable = false;
+    OK(throng_world_walkable_at(world, &AT_POINT(12, 12), NULL, &walkable));
+    ck_assert(walkable);
+    const ThrongPlace above = {THRONG_PLACE_FLOOR_POINT, .name = "gallery", .x = 12, .y = 12};
+    OK(throng_world_walkable_at(world, &above, NULL, &walkable));
+    ck_assert(!walkable);
+    throng_world_destroy(world);
+}
+END_TEST
+
+SUITE("refusals", a_floor_that_is_said_is_never_ignored, columns_and_combat_need_their_parts,
+      a_scenes_formations_must_make_sense, a_place_must_suit_its_use, a_level_cannot_move_far_from_where_it_began,
+      a_recordings_notes_have_a_limit)

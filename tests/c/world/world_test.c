@@ -15,6 +15,7 @@ START_TEST(a_bad_def_makes_no_world)
 {
     DEF(World, world, good);
     ThrongWorldDef bad[] = {good, good, good, good};
+    static const char *const FIELDS[] = {"threads: ", "simd: ", "size: ", "threads: "};
     bad[0].threads = -1;
     bad[1].simd = (ThrongSimd)99;
     bad[2].size = 0;
@@ -23,7 +24,10 @@ START_TEST(a_bad_def_makes_no_world)
         ThrongWorld *world = NULL;
         ck_assert_msg(throng_world_create(&bad[i], &world) != THRONG_OK, "def %d was accepted", i);
         ck_assert_ptr_null(world);
+        ck_assert_int_eq(strncmp(throng_world_def_error(&bad[i]), FIELDS[i], strlen(FIELDS[i])), 0);
     }
+    ck_assert_ptr_null(throng_world_def_error(&good));
+    ck_assert_ptr_null(throng_world_def_error(NULL));
     ck_assert_int_eq(throng_world_create(&good, NULL), THRONG_ERROR_INVALID);
     throng_world_destroy(NULL);
 }

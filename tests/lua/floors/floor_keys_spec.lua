@@ -7,6 +7,28 @@ local rect, refuses, upstairs = throng.rect, support.refuses, building.upstairs
 describe("floors", function()
   after_each(support.clean)
 
+  it("refuse a place that lies wholly off their shape, and take one that reaches onto it", function()
+    local world, off = building.world(), "off the floor 'gallery'"
+    local beside, on = { shape = rect(2, 2, 3, 3), floor = "gallery" }, rect(30, 2, 3, 3)
+    refuses(function() world:goal("top", beside) end, "top.shape", "3.5, 3.5", off)
+    refuses(function() world:area("top", beside) end, "top.shape", off)
+    refuses(function() world:goal("top", { spots = { { 30, 5 }, { 3, 5 } }, floor = "gallery" }) end, "top.spots", off)
+    local queue = throng.line { 3, 3, 3, 9 }
+    refuses(function() world:goal("top", { shape = on, queue = queue, floor = "gallery" }) end, "top.queue", off)
+    refuses(function() world:spawner("top", { at = beside, count = 1 }) end, "top.at", off)
+    refuses(function() world:spawner("top", { at = on, enter = { 3, 3 }, floor = "gallery" }) end, "top.enter", off)
+    refuses(function() world:spawner("top", { at = on, goal = upstairs(3, 3), count = 1 }) end, "top.goal", off)
+    refuses(function() world:spawn { at = upstairs(3, 3) } end, "at: at 3, 3", off)
+    refuses(function() world:body { at = upstairs(3, 3) } end, "at: at 3, 3", off)
+    for _, shape in ipairs { rect(0, 2, 21, 3), rect(-90, -9, 140, 40), throng.line { 10, 15, 25, -3, width = 0.2 } } do
+      world:goal("top", { shape = shape, floor = "gallery" })
+    end
+    world:obstacle("wall", beside)
+    local yard = { gallery = { z = 4, shape = { rect(20, 0, 20, 20), rect(25, 1, 12, 8) }, even_odd = true } }
+    world = building.world { floors = yard }
+    refuses(function() world:area("top", { shape = on, floor = "gallery" }) end, off)
+  end)
+
   it("are the one floor 'ground' on a flat level", function()
     local world = support.world(support.square())
     local agent = world:spawn { at = { 5, 5, z = 9 } }

@@ -62,6 +62,8 @@ describe("a link", function()
     refuses(function() world:link("stairs", { to = { 1, 2, 3, 4, flor = "a" } }) end, "stairs.to.flor")
     refuses(function() world:link("stairs") end, "a table")
     refuses(function() world:link("lift", { type = "lift" }) end, "lift.shape", "is missing")
+    local crammed = { type = "lift", shape = rect(24, 2, 2, 2), capacity = 17 }
+    refuses(function() world:link("lift", crammed) end, "lift.capacity", "at most 16, not 17")
     refuses(function() world:link("up", { from = { 1, 2 } }) end, "up.type", "is missing")
     refuses(function() world:link("stair", false) end, "did you mean 'stairs'")
     refuses(function() world:shut "stair" end, "did you mean 'stairs'")
