@@ -68,6 +68,7 @@ local OVERLAP_CAUSES = {
     problem = "press into each other",
     setting = "{kind}steering.separation",
     advice = "add it or raise its weight, weaken the pull that presses them, or give them more room",
+    in_jams = true,
   },
 }
 

@@ -5,6 +5,7 @@
 ---@field weight number of one agent's having it, in ranking
 ---@field least? integer agents in one place, for it to count; 1
 ---@field of_place? boolean whoever comes has it, so kinds are not told apart
+---@field is_jam? boolean it explains what happens `in_jams` near it
 
 --- The texts may hold {kind} for the path of the kind's keys, and {name} for each of an observation's details.
 ---@class throng.checker.Cause
@@ -13,6 +14,7 @@
 ---@field advice string
 ---@field details? table<string, string> for an observation that has none
 ---@field share? number of the kind that must have it, since a few always will
+---@field in_jams? boolean any jam brings it about
 
 --- Whom or what an observation is about. A track is one.
 ---@class throng.checker.Subject
@@ -22,12 +24,14 @@
 ---@field kind? string
 ---@field count? integer of agents; 1
 ---@field time? number now, by default
----@field details? table<string, string>
+---@field details? table<string, any> texts, or functions that make one from the number of agents at the place
+---@field rank? number of two subjects, the lower says better where the fault lies; with none, it says nothing
+---@field culprit? string the key of a thing, which only the weightiest finding need name
 
 ---@class throng.checker.Observation: throng.checker.Subject
 ---@field count integer
 ---@field time number
----@field rank number of two observations, the lower says better where the fault lies
+---@field rank number
 
 ---@class throng.checker.Finding
 ---@field type string the fault's name
@@ -57,6 +61,7 @@ Findings.__index = Findings
 local CELL = 4 -- m; observations in neighbouring cells are in one place
 local ROW = 2 ^ 26 -- cells
 local MOST_PLACES = 3
+local JAM_REACH = 12 -- m from its head
 
 ---@param world throng.World
 ---@return throng.checker.Findings
@@ -66,7 +71,6 @@ function Findings.new(world) return setmetatable({ world = world, groups = {}, b
 ---@param cause throng.checker.Cause
 ---@param subject throng.checker.Subject|throng.checker.Track
 ---@param apart? string observations that differ in this are never one finding
----@return throng.checker.Observation
 function Findings:observe(fault, cause, subject, apart)
   local key = ("%s %p %q %q"):format(fault.name, cause, not fault.of_place and subject.kind or "", apart or "")
   local group = self.by_key[key]
@@ -74,11 +78,17 @@ function Findings:observe(fault, cause, subject, apart)
     group = { fault = fault, cause = cause, observations = {} }
     self.by_key[key], self.groups[#self.groups + 1] = group, group
   end
-  local observation = { x = subject.x, y = subject.y, kind = subject.kind, details = subject.details, rank = math.huge }
-  observation.floor = subject.floor
-  observation.count, observation.time = subject.count or 1, subject.time or self.world:time()
-  table.insert(group.observations, observation)
-  return observation
+  table.insert(group.observations, {
+    x = subject.x,
+    y = subject.y,
+    floor = subject.floor,
+    kind = subject.kind,
+    count = subject.count or 1,
+    time = subject.time or self.world:time(),
+    details = subject.details,
+    rank = subject.rank or math.huge,
+    culprit = subject.culprit,
+  })
 end
 
 ---@param observations throng.checker.Observation[] of one floor
@@ -169,7 +179,8 @@ local function filled_in(text, place, cause)
   return (
     text:gsub("{(%l+)}", function(name)
       if name == "kind" then return place.kind and ("kinds.%s."):format(place.kind) or "" end
-      return (place.observation.details or {})[name] or (cause.details or {})[name] or ""
+      local detail = (place.observation.details or {})[name] or (cause.details or {})[name] or ""
+      return type(detail) == "function" and detail(place.count) or detail
     end)
   )
 end
@@ -178,35 +189,73 @@ end
 ---@return number
 local function tenths(number) return math.floor(number * 10 + 0.5) / 10 end
 
+--- Whether the first place has the cause of what is seen at the second.
+---@param place table
+---@param other table
+---@return boolean
+local function explains(place, other)
+  local here, there = place.observation, other.observation
+  if there.culprit and here.culprit == there.culprit then
+    local weight, other_weight = place.group.fault.weight, other.group.fault.weight
+    return weight > other_weight or weight == other_weight and place.order < other.order
+  end
+  local is_vague = other.group.cause.in_jams or other.group.fault.is_jam and there.rank == math.huge
+  local is_near = (here.x - there.x) ^ 2 + (here.y - there.y) ^ 2 < JAM_REACH ^ 2
+    and (here.floor == there.floor or here.culprit ~= nil and here.culprit:find "^links" ~= nil)
+  return is_vague and is_near and place.group.fault.is_jam and place.count > other.count or false
+end
+
+--- The places of each group, the fullest first, without those that another explains.
+---@private
+---@param links throng.checker.Links
+---@return table[]
+function Findings:places(links)
+  local places, causes, kept = {}, {}, {}
+  for _, group in ipairs(self.groups) do
+    local share, kind = group.cause.share, group.observations[1].kind
+    local common = not share or #group.observations >= share * self.world:count { kind = kind }
+    for _, place in ipairs(common and places_of(group.observations, group.fault.least or 1, links) or {}) do
+      place.group, place.order, places[#places + 1] = group, #places, place
+      place.observation.floor = links:floor_under(place.observation.floor)
+      causes[#causes + 1] = (group.fault.is_jam or place.observation.culprit) and place or nil
+    end
+  end
+  for _, place in ipairs(places) do
+    local is_explained = false
+    for _, cause in ipairs(causes) do
+      is_explained = is_explained or explains(cause, place)
+    end
+    kept[#kept + 1] = not is_explained and place or nil
+  end
+  return kept
+end
+
 --- The worst first.
 ---@param links throng.checker.Links
 ---@return throng.checker.Finding[]
 function Findings:list(links)
-  local findings, scores, orders, meter = {}, {}, {}, self.world:meter()
-  for _, group in ipairs(self.groups) do
-    local share, kind = group.cause.share, group.observations[1].kind
-    local common = not share or #group.observations >= share * self.world:count { kind = kind }
-    local places = common and places_of(group.observations, group.fault.least or 1, links) or {}
-    for i, place in ipairs(places) do
-      if i <= MOST_PLACES then
-        findings[#findings + 1] = {
-          type = group.fault.name,
-          x = tenths(place.observation.x * meter),
-          y = tenths(place.observation.y * meter),
-          floor = links:floor_under(place.observation.floor),
-          time = tenths(place.time),
-          kind = place.kind,
-          count = 0,
-          other_places = 0,
-          problem = filled_in(group.cause.problem, place, group.cause),
-          setting = filled_in(group.cause.setting, place, group.cause),
-          advice = filled_in(group.cause.advice, place, group.cause),
-        }
-      end
-      local finding = findings[#findings]
-      finding.count, finding.other_places = finding.count + place.count, math.max(i - MOST_PLACES, 0)
-      scores[finding], orders[finding] = scores[finding] or group.fault.weight * math.sqrt(place.count), #findings
+  local findings, scores, orders, counts, meter = {}, {}, {}, {}, self.world:meter()
+  for _, place in ipairs(self:places(links)) do
+    local group = place.group
+    counts[group] = (counts[group] or 0) + 1
+    if counts[group] <= MOST_PLACES then
+      findings[#findings + 1] = {
+        type = group.fault.name,
+        x = tenths(place.observation.x * meter),
+        y = tenths(place.observation.y * meter),
+        floor = place.observation.floor,
+        time = tenths(place.time),
+        kind = place.kind,
+        count = 0,
+        other_places = 0,
+        problem = filled_in(group.cause.problem, place, group.cause),
+        setting = filled_in(group.cause.setting, place, group.cause),
+        advice = filled_in(group.cause.advice, place, group.cause),
+      }
     end
+    local finding = findings[#findings]
+    finding.count, finding.other_places = finding.count + place.count, math.max(counts[group] - MOST_PLACES, 0)
+    scores[finding], orders[finding] = scores[finding] or group.fault.weight * math.sqrt(place.count), #findings
   end
   table.sort(
     findings,

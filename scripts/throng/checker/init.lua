@@ -4,12 +4,15 @@ local Doors = require "throng.checker.doors"
 local Findings = require "throng.checker.findings"
 local Links = require "throng.checker.links"
 local Monitor = require "throng.checker.monitor"
+local Queues = require "throng.checker.queues"
 local Reach = require "throng.checker.reach"
 local Spawners = require "throng.checker.spawners"
 local check = require "throng.checks.check"
 local floors = require "throng.checker.floors"
 local schema = require "throng.checks.schema"
 local throng = require "throng"
+local unreachable = require "throng.checker.unreachable"
+local unusable_links = require "throng.checker.unusable_links"
 
 require("throng.checks.errors").blame_callers()
 
@@ -82,19 +85,24 @@ local function play(world, options, file)
   local ticks = math.floor((options.seconds or seconds_for(world:scene())) * rate + 0.5)
   local findings = Findings.new(world)
   local doors, spawners, budget = Doors.new(world), Spawners.new(world, findings), Budget.new(world, findings)
-  local links = Links.new(world, findings)
-  local monitor, reach = Monitor.new(world, findings, doors, links), Reach.new(world, findings, doors)
+  local links, queues = Links.new(world), Queues.new(world, findings)
+  local monitor, reach = Monitor.new(world, findings, doors, links), Reach.new(world, doors)
   for tick = 1, ticks do
     if player and player:alive() then world:focus(player) end
     budget:step()
     doors:look()
     links:look()
+    queues:look()
     monitor:look()
     spawners:look()
     if options.on_second and tick % rate == 0 then options.on_second(world, tick / ticks) end
   end
-  reach:conclude()
-  floors.conclude(world, findings, doors, monitor.starts, monitor.visited)
+  local refusals, unexplained = reach:refusals()
+  for _, refusal in ipairs(floors.refusals(world, doors, monitor.starts, monitor.visited)) do
+    refusals[#refusals + 1] = refusal
+  end
+  unreachable.conclude(world, findings, doors, refusals, unexplained)
+  queues:conclude(unusable_links.conclude(world, findings, doors, monitor))
   spawners:conclude()
   budget:conclude(monitor:busiest())
   local report = {

@@ -1,11 +1,12 @@
 -- Chooses whom to follow, reads them ten times a second, and shows each to the detectors.
 local Track = require "throng.checker.track"
+local chokepoints = require "throng.checker.chokepoints"
 local crowding = require "throng.checker.crowding"
 local flicker = require "throng.checker.flicker"
 local motion = require "throng.checker.motion"
 local probes = require "throng.checker.probes"
-local progress = require "throng.checker.progress"
 local script_strings = require "throng.checker.script_strings"
+local stuck = require "throng.checker.stuck"
 local throng = require "throng"
 
 --- A fault that shows in the track of one agent.
@@ -13,14 +14,13 @@ local throng = require "throng"
 --- Gives its state for an agent that is new, or has jumped. `shared` is its own for the whole run.
 ---@field begin fun(track: throng.checker.Track, shared: table): table
 ---@field at_doors? boolean it is no fault before a door that is shut on purpose
---- Takes a sample, and gives a cause once the agent shows the fault.
----@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?
---- Takes the samples after that, with its observation and the links.
----@field refine? fun(state: table, track: throng.checker.Track, world: throng.World, ...: any)
+--- Takes a sample, and gives a cause once the agent shows the fault, with its place if that is not the agent's.
+---@field follow fun(state: table, track: throng.checker.Track, world: throng.World): throng.checker.Cause?, table?
 
 ---@class throng.checker.Monitor
 ---@field most_agents integer
 ---@field most_watched integer
+---@field least_radius number m, of those who were followed
 ---@field starts throng.checker.Trip[] where each kind was first seen on each floor, by both and in order
 ---@field visited table<string, true> floors and links
 ---@field private links throng.checker.Links
@@ -44,8 +44,8 @@ local DETECTORS = {
   motion.wall_hugging,
   crowding.clumping,
   crowding.overlap,
-  progress.stuck,
-  progress.chokepoints,
+  stuck,
+  chokepoints,
   flicker,
 }
 
@@ -61,7 +61,7 @@ local JUMP = 1 -- m in a sample, beyond what its speed explains: a teleport
 function Monitor.new(world, findings, doors, links)
   local monitor = { world = world, findings = findings, doors = doors, ids = {}, tracks = {}, known = {}, shared = {} }
   monitor.links, monitor.scripted_causes, monitor.starts, monitor.visited = links, {}, {}, {}
-  monitor.population, monitor.most_agents, monitor.most_watched = 0, 0, 0
+  monitor.population, monitor.most_agents, monitor.most_watched, monitor.least_radius = 0, 0, 0, math.huge
   setmetatable(monitor, Monitor):admit(true)
   return monitor
 end
@@ -133,6 +133,7 @@ function Monitor:admit(newborn)
     track.kind = world:kind_name(reading.kind)
     self.links:locate(track)
     self:note_start(track)
+    self.least_radius = math.min(self.least_radius, track.radius)
     self:begin(track)
     table.insert(self.ids, id)
     table.insert(self.tracks, track)
@@ -172,6 +173,7 @@ function Monitor:attribute(cause, track)
       setting = steering_giver(self.world:scene(), track.kind),
       advice = ("in the %s that a script gives them, %s"):format(key, cause.advice),
       share = cause.share,
+      in_jams = cause.in_jams,
     }
   return self.scripted_causes[known]
 end
@@ -180,18 +182,17 @@ end
 ---@param track throng.checker.Track
 ---@param kind_number integer
 function Monitor:show(track, kind_number)
-  local world, states, observations = self.world, track.states, track.observations
+  local world, states, observed = self.world, track.states, track.observed
   for i, detector in ipairs(DETECTORS) do
-    if not observations[i] then
-      local cause = detector.follow(states[i], track, world)
+    if not observed[i] then
+      local cause, place = detector.follow(states[i], track, world)
       if cause and detector.at_doors and self.doors:hold(track.id) then
         states[i] = detector.begin(track, self.shared[i])
       elseif cause then
-        track.kind = world:kind_name(kind_number)
-        observations[i] = self.findings:observe(detector, self:attribute(cause, track), track)
+        observed[i], track.kind = true, world:kind_name(kind_number)
+        local subject = place and setmetatable({ kind = track.kind }, { __index = place }) or track
+        self.findings:observe(detector, self:attribute(cause, track), subject)
       end
-    elseif detector.refine then
-      detector.refine(states[i], track, world, observations[i], self.links)
     end
   end
 end

@@ -73,8 +73,8 @@ end
 
 ---@param world throng.World
 ---@param changes throng.checker.Changes
----@return throng.Scene
-local function level_of(world, changes)
+---@return throng.World copy for the caller to close
+function probes.copy(world, changes)
   local walls, areas, goals, floors = {}, {}, {}, {}
   for _, obstacle in ipairs(world:obstacles()) do
     if not (obstacle.open or applies(changes.opens, obstacle.name)) then
@@ -91,7 +91,7 @@ local function level_of(world, changes)
   for _, floor in ipairs(world:floors()) do
     floors[floor.name] = { z = floor.z, shape = floor.shapes, even_odd = floor.even_odd, heights = floor.heights }
   end
-  return {
+  local level = {
     bounds = throng.rect(world:bounds()),
     meter = world:meter(),
     floors = floors,
@@ -101,6 +101,7 @@ local function level_of(world, changes)
     areas = areas,
     goals = goals,
   }
+  return throng.world(level, { threads = 1 })
 end
 
 ---@param copy throng.World
@@ -132,7 +133,7 @@ end
 function probes.sort(world, trips, changes)
   local with_a_way, without, sent, refused = {}, {}, {}, {}
   if #trips == 0 then return with_a_way, without end
-  local copy = throng.world(level_of(world, changes), { threads = 1 })
+  local copy = probes.copy(world, changes)
   copy:on("unreachable", function(_, probe) refused[probe] = true end)
   for i, trip in ipairs(trips) do
     local ok, probe = pcall(send, copy, trip, changes)

@@ -1,100 +1,30 @@
--- Unreachable goals: the trips that agents were refused, and those that their routines have in store.
-local blame = require "throng.checker.blame"
+-- The trips that agents were refused, and those that their routines have in store.
+local geometry = require "throng.checker.geometry"
 local probes = require "throng.checker.probes"
-
---- A trip that agents of one kind were refused, or that their routine has in store.
----@class throng.checker.Refusal: throng.checker.Trip
----@field label string what to call its target
----@field place number[] of its target
----@field time number
----@field count integer of those who were refused
----@field foreseen? integer or else, of those who would be
----@field agents table<number, true>
 
 ---@class throng.checker.Reach
 ---@field private world throng.World
----@field private findings throng.checker.Findings
 ---@field private doors throng.checker.Doors
----@field private refusals throng.checker.Refusal[]
----@field private floor_names string[] by number, from 1
+---@field private list throng.checker.Refusal[]
 ---@field private by_key table<string, throng.checker.Refusal>
 local Reach = {}
 Reach.__index = Reach
 
-local FAULT = { name = "unreachable goals", weight = 6 }
-local WALLED = {
-  problem = "have no way to {goal}",
-  setting = "obstacles",
-  advice = "leave a gap in the walls that lie between, or move the goal",
-}
+--- What a trip leads to. It has a goal, exits or a point.
+---@alias throng.checker.Target { goal: string?, exits: string[]?, point: throng.Coordinates?, label: string }
+
 local MOST_REFUSALS = 500
 local LARGE_CROWD = 4000 -- tries every stop of its routines by itself
 local SAME_PLACE = 8 -- m
 local INTO_SHAPE = 0.3 -- m past the nearest point of a nameless target, whose edge may lie in a fence
 
 ---@param world throng.World
----@param findings throng.checker.Findings
 ---@param doors throng.checker.Doors
 ---@return throng.checker.Reach
-function Reach.new(world, findings, doors)
-  local reach = setmetatable({ world = world, findings = findings, doors = doors, refusals = {}, by_key = {} }, Reach)
-  reach.floor_names = {}
-  for i, floor in ipairs(world:floors()) do
-    reach.floor_names[i] = floor.name
-  end
+function Reach.new(world, doors)
+  local reach = setmetatable({ world = world, doors = doors, list = {}, by_key = {} }, Reach)
   world:on("unreachable", function(_, agent, goal) reach:note(agent, goal) end)
   return reach
-end
-
----@param world throng.World
----@param name string of a goal or an area
----@return string?
-local function floor_of(world, name)
-  for _, things in ipairs(world:names("floor")[2] and { world:goals(), world:areas() } or {}) do
-    for _, thing in ipairs(things) do
-      if thing.name == name then return thing.floor end
-    end
-  end
-end
-
----@private
----@param agent throng.Agent
----@param target { goal: string?, exits: string[]?, point: throng.Coordinates?, label: string, place: number[]? }
----@return throng.checker.Refusal?
-function Reach:refusal(agent, target)
-  local cell, x, y = SAME_PLACE * self.world:meter(), agent:position()
-  local to = target.point and ("%d %d %s"):format(target.point[1] / cell, target.point[2] / cell, target.point.floor)
-    or target.label
-  local key = ("%q %q %d %d %s"):format(agent:kind() or "", to, x / cell, y / cell, agent:floor())
-  if self.by_key[key] or #self.refusals >= MOST_REFUSALS then return self.by_key[key] end
-  local refusal = probes.trip_of(agent, target) --[[@as throng.checker.Refusal]]
-  local goal = target.goal or target.exits and not target.exits[2] and target.exits[1]
-  refusal.floor = goal and floor_of(self.world, goal) or target.point and target.point.floor
-  refusal.time, refusal.count, refusal.agents = self.world:time(), 0, {}
-  self.by_key[key], self.refusals[#self.refusals + 1] = refusal, refusal
-  return refusal
-end
-
----@param x number
----@param y number
----@return string
-local function point_label(x, y) return ("%.1f, %.1f"):format(x, y) end
-
----@package
----@param agent throng.Agent
----@param goal? string
-function Reach:note(agent, goal)
-  local reading = self.world:survey({ agent.id })[0]
-  if not reading.alive or reading.flying then return end
-  local place = { reading.target_x, reading.target_y }
-  local dx, dy = place[1] - reading.x, place[2] - reading.y
-  local farther = INTO_SHAPE * self.world:meter() / math.max(math.sqrt(dx * dx + dy * dy), 1e-9)
-  local point = { place[1] + farther * dx, place[2] + farther * dy, floor = self.floor_names[reading.target_floor + 1] }
-  local label = goal and ("'%s'"):format(goal) or point_label(place[1], place[2])
-  local refusal = self:refusal(agent, { goal = goal, point = not goal and point or nil, label = label, place = place })
-  if refusal and not refusal.agents[agent.id] then
-    refusal.agents[agent.id], refusal.count = true, refusal.count + 1
-  end
 end
 
 --- Sorted, out of a name, a list of them, or weights by name.
@@ -109,99 +39,116 @@ local function names_in(value)
   return names
 end
 
---- Adds the stops and exits of a kind's routine, since a short run may never come to them.
----@private
----@param kind string
+---@param world throng.World
+---@param kind? string
+---@return table
+local function routine_of(world, kind) return ((world:scene().kinds or {})[kind] or {}).routine or {} end
+
+---@param goal string
+---@return throng.checker.Target
+local function goal_target(goal) return { goal = goal, label = ("'%s'"):format(goal) } end
+
 ---@param routine table
-function Reach:foresee(kind, routine)
-  local agents = self.world:find { kind = kind }
-  local agent, targets, exits = agents[1], {}, names_in(routine.leave)
-  if not agent or self.world:survey({ agent.id })[0].flying then return end
-  for i, goal in ipairs(names_in(routine.visit or routine.steps)) do
-    targets[i] = { goal = goal, label = ("'%s'"):format(goal) }
-  end
-  if #exits > 0 then
-    targets[#targets + 1] = { exits = exits, label = ("'%s'"):format(table.concat(exits, "' or '")) }
-  end
-  for _, target in ipairs(targets) do
-    local refusal = self:refusal(agent, target)
-    if refusal and refusal.count == 0 then refusal.foreseen = #agents end
-  end
+---@return throng.checker.Target?
+local function exits_of(routine)
+  local exits = names_in(routine.leave)
+  return exits[1] and { exits = exits, label = ("'%s'"):format(table.concat(exits, "' or '")) }
 end
 
---- A point of the first shape of that name.
----@param world throng.World
----@param name string
----@return number[]
-local function place_of(world, name)
-  local shapes = world:shape(name)
-  local shape = shapes[1] or shapes
-  return shape.points or { shape.x + (shape.w or 0) / 2, shape.y + (shape.h or 0) / 2 }
+---@param agent throng.Agent
+---@param target throng.checker.Target
+---@return table
+local function trip_to(agent, target)
+  return probes.trip_of(agent, { goal = target.goal, exits = target.exits, point = target.point, label = target.label })
 end
 
----@param world throng.World
----@param refusal throng.checker.Refusal
----@param culprit? string
----@return throng.checker.Subject
-local function subject_of(world, refusal, culprit)
-  local name, meter = refusal.goal or refusal.exits and refusal.exits[1], world:meter()
-  local place = name and place_of(world, name) or refusal.place
-  return {
-    x = place[1] / meter,
-    y = place[2] / meter,
-    floor = name and floor_of(world, name) or refusal.floor,
-    kind = refusal.kind,
-    time = refusal.time,
-    count = refusal.foreseen or 0,
-    details = { goal = refusal.label, name = culprit, mask = refusal.areas and "areas" or "avoid_areas" },
-  }
-end
-
---- One observation for each kind and target.
+--- Those of one kind who set out from one place for one target share a refusal.
 ---@private
----@param refusals throng.checker.Refusal[]
----@param cause throng.checker.Cause
----@param culprit? string the name of a door, a link, an area or a floor
-function Reach:report(refusals, cause, culprit)
-  local exits, tallies = {}, {}
-  for _, refusal in ipairs(refusals) do
-    if refusal.exits then exits[refusal.kind] = refusal end
+---@param agent throng.Agent
+---@param target throng.checker.Target
+function Reach:refuse(agent, target)
+  local cell, x, y = SAME_PLACE * self.world:meter(), agent:position()
+  local to = target.point and ("%d %d %s"):format(target.point[1] / cell, target.point[2] / cell, target.point.floor)
+    or target.label
+  local key = ("%q %q %d %d %s"):format(agent:kind() or "", to, x / cell, y / cell, agent:floor())
+  if not self.by_key[key] and #self.list < MOST_REFUSALS then
+    local refusal, thing = trip_to(agent, target), geometry.named(self.world, target.goal or (target.exits or {})[1])
+    refusal.place = thing and geometry.middle(thing.shapes, thing.floor) or target.point or refusal.from
+    refusal.floor = not (target.exits and target.exits[2]) and refusal.place.floor or nil
+    refusal.time, refusal.agents = self.world:time(), {}
+    self.by_key[key], self.list[#self.list + 1] = refusal, refusal
   end
-  for _, refusal in ipairs(refusals) do
-    -- A refused exit comes without its name, which the routine has.
-    local named = refusal.point and exits[refusal.kind] or refusal
-    local key = ("%q %q"):format(named.kind or "", named.label)
-    local tally = tallies[key]
-    if not tally then
-      local observation =
-        self.findings:observe(FAULT, cause, subject_of(self.world, named, culprit), not named.point and key or nil)
-      tally = { observation = observation, agents = {}, count = 0 }
-      tallies[key], observation.time = tally, refusal.time
-    end
-    for id in pairs(refusal.agents) do
-      tally.count, tally.agents[id] = tally.count + (tally.agents[id] and 0 or 1), true
-      tally.observation.count = tally.count
+  if self.by_key[key] then self.by_key[key].agents[agent.id] = true end
+end
+
+---@package
+---@param agent throng.Agent
+---@param goal? string
+function Reach:note(agent, goal)
+  local world = self.world
+  local reading = world:survey({ agent.id })[0]
+  if not reading.alive or reading.flying then return end
+  if goal then return self:refuse(agent, goal_target(goal)) end
+  local order = agent:order()
+  local exits = order.type == "leave" and order.routine and exits_of(routine_of(world, agent:kind()))
+  if exits then return self:refuse(agent, exits) end
+  local x, y = reading.target_x, reading.target_y
+  local dx, dy = x - reading.x, y - reading.y
+  local farther = INTO_SHAPE * world:meter() / math.max(math.sqrt(dx * dx + dy * dy), 1e-9)
+  local point = { x + farther * dx, y + farther * dy, floor = order.floor or agent:floor() }
+  self:refuse(agent, { point = point, label = ("%.1f, %.1f"):format(x, y) })
+end
+
+--- The stops and exits of a kind's routine, for one of the kind on each floor.
+---@param world throng.World
+---@param kind string
+---@param trips table[] to add to
+local function add_trips_in_store(world, kind, trips)
+  local routine, targets, seen = routine_of(world, kind), {}, {}
+  for i, goal in ipairs(names_in(routine.visit or routine.steps)) do
+    targets[i] = goal_target(goal)
+  end
+  targets[#targets + 1] = exits_of(routine)
+  for _, agent in ipairs(targets[1] and world:find { kind = kind } or {}) do
+    if not seen[agent:floor()] and not world:survey({ agent.id })[0].flying then
+      seen[agent:floor()] = true
+      for _, target in ipairs(targets) do
+        trips[#trips + 1] = trip_to(agent, target)
+      end
     end
   end
 end
 
-function Reach:conclude()
-  local world = self.world
+--- A short run may never come to a stop. Where the first of a kind has no way, each of the others is tried.
+---@private
+function Reach:foresee()
+  local world, firsts, trips = self.world, {}, {}
   for _, kind in ipairs(world:count() <= LARGE_CROWD and world:names("kind") or {}) do
-    local routine = ((world:scene().kinds or {})[kind] or {}).routine
-    if routine then self:foresee(kind, routine) end
+    add_trips_in_store(world, kind, firsts)
   end
-  local excused, rest = probes.sort(world, self.refusals, self.doors:excused {})
+  for _, first in ipairs((select(2, probes.sort(world, firsts, self.doors:excused {})))) do
+    for _, agent in ipairs(#trips < LARGE_CROWD and world:find { kind = first.kind, floor = first.from.floor } or {}) do
+      trips[#trips + 1] = trip_to(agent, first)
+      trips[#trips].agent = agent
+    end
+  end
+  for _, trip in ipairs((select(2, probes.sort(world, trips, self.doors:excused {})))) do
+    self:refuse(trip.agent, trip)
+  end
+end
+
+--- After the run.
+---@return throng.checker.Refusal[] without_a_way
+---@return throng.checker.Refusal[] unexplained
+function Reach:refusals()
+  self:foresee()
+  local excused, without = probes.sort(self.world, self.list, self.doors:excused {})
   -- A probe is sent to one point of a nameless shape, and may get there. Only a change of the level is an excuse.
   local unexplained = {}
   for _, refusal in ipairs(self.doors:is_level_fixed() and excused or {}) do
     if refusal.point then unexplained[#unexplained + 1] = refusal end
   end
-  rest = blame.explain(world, self.doors, rest, function(...) self:report(...) end)
-  for _, refusal in ipairs(unexplained) do
-    rest[#rest + 1] = refusal
-  end
-  self:report(rest, WALLED)
+  return without, unexplained
 end
 
 return Reach

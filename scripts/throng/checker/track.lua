@@ -35,7 +35,7 @@ local C = ffi.C --[[@as table<string, integer>]] -- for the constants of throng.
 ---@field own_steering boolean a script gave it, in place of its kind's
 ---@field tier integer
 ---@field states table[] one for each detector
----@field observations table<integer, throng.checker.Observation> by detector
+---@field observed table<integer, true> the detectors whose fault it has shown
 local Track = {}
 Track.__index = Track
 
@@ -72,7 +72,7 @@ function Track.length(x, y) return math.sqrt(x * x + y * y) end
 ---@return throng.checker.Track
 function Track.new(id, x, y)
   local track = { id = id, age = 0, x = x, y = y, target_x = x, target_y = y, to_target = math.huge }
-  track.target_still, track.states, track.observations = 0, {}, {}
+  track.target_still, track.states, track.observed = 0, {}, {}
   return setmetatable(track, Track)
 end
 

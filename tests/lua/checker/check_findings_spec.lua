@@ -1,6 +1,7 @@
 -- The checker, called as a game's own tests would call it.
 local checker = require "throng.checker"
 local faulty = require "tests.lua.checker.faulty_scenes"
+local geometry = require "throng.checker.geometry"
 local healthy = require "tests.lua.checker.healthy_scenes"
 local manual = require "tests.lua.support.manual"
 local seeds = require "tests.lua.support.seeds"
@@ -34,11 +35,15 @@ describe("the checker", function()
 
   for _, case in ipairs(faulty) do
     it(("finds %s when %s, and nothing once its setting is changed"):format(case.finding, case.how), function()
-      local finding = first(findings_of(case.build(), case.seconds), case.finding)
-      assert.equal("folk", finding.kind)
+      local findings = findings_of(case.build(), case.seconds)
+      local finding = first(findings, case.finding)
+      assert.same({ "folk", case.setting }, { finding.kind, finding.setting })
+      if finding.type == "chokepoints" or finding.type == "unreachable goals" then
+        assert.same({ finding }, findings)
+      end
       assert.is_true(finding.count >= 1 and finding.time >= 0 and finding.time <= case.seconds)
-      assert.is_true(finding.x >= 0 and finding.x <= 30 and finding.y >= 0 and finding.y <= 20)
-      assert.same({}, findings_of(faulty.mended(case.build(), finding.setting, case.mend), case.seconds + 10))
+      assert.is_true(geometry.is_near(case.place, finding.x, finding.y, 0), finding.x .. ", " .. finding.y)
+      assert.same({}, findings_of(faulty.mended(case.build(), finding, case.mend), case.seconds + 10))
     end)
   end
 
@@ -55,6 +60,48 @@ describe("the checker", function()
     support.near(15.2, 10, 0.8, findings[1].x, findings[1].y)
     support.contains(findings[1].problem, "0.9 m")
     assert.is_true(findings[1].count > 30)
+  end)
+
+  it("names the door that is too narrow and its width, past a crack that is narrower still", function()
+    local function found(meter, walls)
+      local function scaled(x, y, w, h) return rect(x * meter, y * meter, w * meter, h * meter) end
+      local findings = findings_of({
+        meter = meter,
+        size = { 30 * meter, 20 * meter },
+        obstacles = walls or {
+          scaled(15, 0, 0.4, 3),
+          scaled(15, 3.4, 0.4, 6.5),
+          scaled(15, 10.1, 0.4, 9.9),
+          hatch = { shape = scaled(15, 3, 0.4, 0.4), open = true },
+        },
+        goals = { east = scaled(26, 9, 2, 2) },
+        spawners = { crowd = { at = scaled(2, 9, 4, 2), burst = 2, goal = "east" } },
+      }, 1)
+      assert.equal(1, #findings)
+      support.near(15.2 * meter, 3.2 * meter, 0.3 * meter, findings[1].x, findings[1].y)
+      return findings[1].problem
+    end
+    support.contains(found(1), "the door 'hatch', 0.4 m wide")
+    support.contains(found(10), "the door 'hatch', 4 wide")
+    support.contains(found(1, { throng.line { 15, 0, 15, 3 }, throng.line { 15, 3.4, 15, 20 } }), "0.4 m wide")
+  end)
+
+  it("gives one finding for each wall, and counts only those whom it stops", function()
+    local scene = {
+      size = { 30, 20 },
+      obstacles = { rect(15, 0, 0.4, 20) },
+      goals = { a = rect(26, 0, 4, 4), b = rect(26, 16, 4, 4), c = rect(0, 0, 4, 4) },
+      kinds = { east = { routine = { visit = { "a", "b" } } }, west = { routine = { visit = "c" } } },
+      spawners = {
+        a = { kind = "east", at = rect(2, 6, 8, 8), burst = 3 },
+        b = { kind = "east", at = rect(18, 6, 8, 8), burst = 10 },
+        c = { kind = "west", at = rect(18, 6, 8, 8), burst = 1 },
+      },
+    }
+    local findings = findings_of(scene, 2, { load = 1 })
+    assert.same({ 1, 4, "have no way to 'a', 'b' or 'c'" }, { #findings, findings[1].count, findings[1].problem })
+    scene.obstacles[2] = rect(15, 15, 15, 0.4)
+    assert.equal(2, #findings_of(scene, 2))
   end)
 
   it("excuses only the shut doors that a script may open", function()

@@ -32,6 +32,8 @@ local function with(link, key, value)
   return link
 end
 
+local function figure_in(finding) return tonumber(finding.advice:match "^.* to ([%d.]+)") end
+
 describe("the checker, with floors,", function()
   local stairs = flight("stairs", 3)
   local function drop() return { type = "jump", from = { 19, 5, floor = "gallery" }, to = { 17, 5 } } end
@@ -46,11 +48,52 @@ describe("the checker, with floors,", function()
       local findings = findings_of(house(case[1]), 1)
       assert.same({ 1, "unreachable floors", "gallery" }, { #findings, findings[1].type, findings[1].floor })
       assert.equal(case[2], findings[1].setting)
-      local goal = findings_of(house(case[1], 2), 2)[2]
-      assert.same({ "unreachable goals", "gallery", case[2] }, { goal.type, goal.floor, goal.setting })
+      findings = findings_of(house(case[1], 2), 2)
+      local goal = findings[1]
+      assert.same({ 1, "unreachable goals", "gallery", case[2] }, { #findings, goal.type, goal.floor, goal.setting })
+      assert.same({ 4, 28.5, 10 }, { goal.count, goal.x, goal.y })
+      assert.matches("'cafe' or the floor 'gallery'", goal.problem)
       assert.same({}, findings_of(house(case[3]), 1))
     end)
   end
+
+  local function slow_lift() return { type = "lift", shape = rect(20, 1, 2, 2), speed = 0.25 } end
+  local function widened(finding) return flight("stairs", figure_in(finding)) end
+  local function level() return with(flight("stairs", 3), "to", { 18, 8.5, 18, 11.5 }) end
+  for how, case in pairs {
+    ["are too narrow"] = { flight("stairs", 0.4), "links.way", 12, "the stairs 'way', 0.4 m wide", widened },
+    ["lack a floor"] = { level(), "links.way.to.floor", 18, "are on 'ground'", function() return stairs end },
+  } do
+    it(("names stairs that %s, and blames no lift beside them"):format(how), function()
+      for type, lift in pairs { ["unreachable goals"] = false, ["unusable links"] = slow_lift() } do
+        local scene = house(case[1], 20)
+        scene.links.lift = lift or nil
+        local findings = findings_of(scene, lift and 65 or 2)
+        local found = findings[1]
+        assert.same({ 1, type, case[2], case[3], 10 }, { #findings, found.type, found.setting, found.x, found.y })
+        assert.matches(case[4], found.problem, nil, true)
+        scene.links.way = case[5](found)
+        assert.same({}, findings_of(scene, 65))
+      end
+    end)
+  end
+
+  it("finds stairs that end in a wall, and a point that lies off its floor", function()
+    local scene = house(stairs)
+    scene.links.lift, scene.obstacles = slow_lift(), { { shape = rect(18, 8, 1, 4), floor = "gallery" } }
+    local found = findings_of(scene, 1)[1]
+    assert.same(
+      { "unusable links", "links.way.to", "gallery", 18 },
+      { found.type, found.setting, found.floor, found.x }
+    )
+    scene.obstacles[1].shape.x = 19
+    assert.same({}, findings_of(scene, 1))
+    local x = 3
+    function scene.start(world) world:spawn { at = { 2, 2 }, goal = { x, 3, floor = "gallery" } } end
+    assert.matches("lies off the floor 'gallery'", findings_of(scene, 1)[1].problem)
+    x = 25
+    assert.same({}, findings_of(scene, 1))
+  end)
 
   it("blames the wall, the door or the one-way area before the stairs, on its own floor", function()
     local scene, across = house(stairs), rect(10.5, 0, 1, 20)
@@ -78,19 +121,36 @@ describe("the checker, with floors,", function()
   it("finds stairs that choke, and nothing once they are wider or have others beside them", function()
     local findings = findings_of(house(flight("stairs", 1.4), 50), 60)
     assert.same({ "chokepoints", "links.way" }, { findings[1].type, findings[1].setting })
-    assert.same({ "ground", true }, { findings[1].floor, math.abs(findings[1].x - 12) < 3 })
+    assert.same({ 1, "ground", 12 }, { #findings, findings[1].floor, findings[1].x })
     assert.matches("the stairs 'way', 1.4 m wide", findings[1].problem)
-    assert.same({}, findings_of(house(flight("stairs", 6), 50), 60))
+    assert.same({}, findings_of(house(widened(findings[1]), 50), 60))
     local scene = house(flight("stairs", 1.4), 50)
     scene.links.north, scene.links.south = flight("stairs", 3, 5), flight("stairs", 3, 15)
     assert.same({}, findings_of(scene, 60))
+  end)
+
+  it("finds a queue at stairs where two cannot pass, and at a ladder", function()
+    local scene = house(flight("stairs", 0.7), 30)
+    local findings = findings_of(scene, 60)
+    assert.same({ 1, "chokepoints", "links.way" }, { #findings, findings[1].type, findings[1].setting })
+    scene.links.way = widened(findings[1])
+    assert.same({}, findings_of(scene, 60))
+    scene = house({ type = "ladder", from = { 17, 2 }, to = { 19, 2, floor = "gallery" } }, 20)
+    findings = findings_of(scene, 70)
+    assert.same({ 1, "links", 17, 2 }, { #findings, findings[1].setting, findings[1].x, findings[1].y })
+    scene.links.stairs = stairs
+    assert.same({}, findings_of(scene, 70))
   end)
 
   it("finds a lift that is too small, and blames nobody for riding it", function()
     local lift = { type = "lift", shape = rect(20, 8, 4, 4), capacity = 2, speed = 0.25 }
     local findings = findings_of(house(lift, 12), 70)
     assert.same({ 1, "links.way.capacity" }, { #findings, findings[1].setting })
-    assert.same({}, findings_of(house(with(lift, "capacity", 20), 12), 70))
+    assert.same({}, findings_of(house(with(lift, "capacity", figure_in(findings[1])), 12), 70))
+    findings = findings_of(house(slow_lift(), 25), 70)
+    assert.same({ 1, "links.way.shape", 21, 2 }, { #findings, findings[1].setting, findings[1].x, findings[1].y })
+    local side = math.sqrt(figure_in(findings[1]))
+    assert.same({}, findings_of(house(with(slow_lift(), "shape", rect(20, 1, side, side)), 25), 70))
   end)
 
   it("keeps the people of two floors apart, and takes a winding stair for no circle", function()

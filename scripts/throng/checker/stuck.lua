@@ -1,11 +1,7 @@
--- Faults in getting on: stuck agents, and chokepoints.
+-- Stuck agents: they have somewhere to go, and get nowhere.
 local Track = require "throng.checker.track"
 
 local length, SAMPLE = Track.length, Track.SAMPLE
-
-local progress = {}
-
--- ---- Stuck agents ----
 
 local ROAMING = Track.behaviors_named("wander", "follow_path", "follow_wall")
 local STUCK_SECONDS, STUCK_IN_CROWD_SECONDS = 12, 50
@@ -37,6 +33,7 @@ local STUCK_CAUSES = {
     problem = "have made no headway for a long time",
     setting = "obstacles",
     advice = "widen the way here, or move whoever stands in it",
+    in_jams = true,
   },
 }
 
@@ -93,7 +90,7 @@ local function is_in_flow(flow, track, now)
 end
 
 ---@type throng.checker.Detector
-progress.stuck = {
+return {
   name = "stuck agents",
   weight = 5,
   at_doors = true,
@@ -114,94 +111,3 @@ progress.stuck = {
     return not busy and why_stuck(track, world) or nil
   end,
 }
-
--- ---- Chokepoints ----
-
-local INTERVAL = 1 -- seconds over which progress is measured
-local CRAWL = 0.3 -- of its free speed
-local JAM = 4 -- others near it
-local HELD_SECONDS = 15
-local WIDEST = 8 -- m; walls farther apart than this are not what holds a crowd up
-local CLEAR_HEADING = 0.25 -- m in an interval; less is shuffling, and does not show which way is across
-local AT_GOAL = 3 -- m; a throng at a goal is there on purpose
-local AS_NARROW = 0.8 -- of a flight's width; a gap before it that is no narrower is not to blame
-local JAM_CAUSE = {
-  problem = "are held up in a jam for 15 s or more{gap}",
-  setting = "{setting}",
-  advice = "{remedy}, with crowd_aware on the goal; or lower the spawner's rate",
-  details = { setting = "obstacles", remedy = "widen the way here or add another" },
-}
-
----@param flight throng.ListedLink
----@param width number
----@return table<string, string>
-local function flight_details(flight, width)
-  return {
-    gap = (", at the %s '%s', %.1f m wide"):format(flight.type, flight.name, width),
-    setting = "links." .. flight.name,
-    remedy = "widen both of its ends, or add another flight beside it",
-  }
-end
-
---- Counts the seconds for which it has crawled in a jam, less those for which it has walked.
----@param jam table
----@param track throng.checker.Track
-local function time_jam(jam, track)
-  if track.age < jam.age + INTERVAL - SAMPLE / 2 then return end
-  local crawls = length(track.x - jam.x, track.y - jam.y) < CRAWL * track.free_speed * INTERVAL
-  jam.held = crawls and track.near >= JAM and track:is_under_way() and track.to_target > AT_GOAL
-  jam.seconds = math.min(math.max(jam.seconds + (jam.held and INTERVAL or -INTERVAL), 0), HELD_SECONDS)
-  jam.dx, jam.dy, jam.x, jam.y, jam.age = track.x - jam.x, track.y - jam.y, track.x, track.y, track.age
-end
-
---- Crowds that meet on open ground are slow too, but no part of the level is to blame.
----@param track throng.checker.Track
----@param world throng.World
----@return boolean
-local function is_among_walls(track, world)
-  for angle = 0, 6, math.pi / 4 do
-    if track:clearance_toward(world, math.cos(angle), math.sin(angle), WIDEST) < WIDEST then return true end
-  end
-  return false
-end
-
----@type throng.checker.Detector
-progress.chokepoints = {
-  name = "chokepoints",
-  weight = 3,
-  least = 15,
-  of_place = true,
-  at_doors = true,
-  begin = function(track) return { x = track.x, y = track.y, dx = 0, dy = 0, age = track.age, seconds = 0 } end,
-  follow = function(jam, track, world)
-    time_jam(jam, track)
-    if jam.seconds < HELD_SECONDS then return nil end
-    if is_among_walls(track, world) then return JAM_CAUSE end
-    jam.seconds = jam.seconds - INTERVAL
-  end,
-  -- The fault lies at the head of the jam, so the observation goes along, to the narrowest spot on the way out.
-  refine = function(jam, track, world, observation, links)
-    if jam.over then return end
-    time_jam(jam, track)
-    jam.over = jam.seconds < HELD_SECONDS - 5
-    if jam.held and observation.rank == math.huge then
-      observation.x, observation.y, observation.floor = track.x, track.y, track.floor
-    end
-    -- A flight carries fewer than a gap of its width, and those on it are no longer held.
-    local flight, flight_width = links:flight_at(track)
-    if flight and AS_NARROW * flight_width < observation.rank then
-      observation.x, observation.y, observation.floor = track.x, track.y, track.floor
-      observation.rank, observation.details = AS_NARROW * flight_width, flight_details(flight, flight_width)
-    end
-    if flight or length(jam.dx, jam.dy) < CLEAR_HEADING then return end
-    local width = track:clearance_toward(world, jam.dy, -jam.dx, WIDEST)
-      + track:clearance_toward(world, -jam.dy, jam.dx, WIDEST)
-    if width < math.min(observation.rank, WIDEST) then
-      observation.x, observation.y, observation.rank = track.x, track.y, width
-      observation.floor = track.floor
-      observation.details = { gap = (", at a gap of about %.1f m"):format(width) }
-    end
-  end,
-}
-
-return progress
