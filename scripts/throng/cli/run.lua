@@ -1,4 +1,5 @@
 -- `throng run SCENE`: plays a scene in a window, or without one.
+local Autopilot = require "throng.cli.autopilot"
 local Session = require "throng.player.session"
 local Viewer = require "throng.player.viewer"
 local display = require "throng.cli.display"
@@ -45,6 +46,7 @@ function run.declare(command)
   option("--seed", "N", "Use this seed instead of the scene's.", options.seed)
   local names = table.concat(Viewer.showable, ", ")
   option("--overlay", "A,B", ("Start with these overlays on: %s."):format(names), read_overlays)
+  Autopilot.declare(command)
   recording.declare(command)
   display.declare(command)
 end
@@ -81,11 +83,14 @@ end
 ---@return throng.player.Viewer? viewer for the screenshot, if there is to be one
 local function play_headless(session, arguments)
   local viewer = arguments.screenshot and open_viewer(session, display.offscreen(arguments), arguments)
+  local autopilot = Autopilot.new(session, arguments)
   for tick = 0, ticks_in(arguments.seconds or HEADLESS_SECONDS) - 1 do
     if session.stopping() then break end
     if viewer and tick % throng.ticks_per_second == 0 then viewer:record() end
+    autopilot:act()
     session:step()
   end
+  autopilot:finish()
   return viewer
 end
 
@@ -149,6 +154,7 @@ end
 ---@param arguments table
 function run.perform(arguments)
   if arguments.json then report.reserve_output() end
+  if arguments.walk[1] or arguments.emit[1] then arguments.headless = true end
   local session = Session.open(arguments.scene, arguments)
   local viewer = play_and_record(session, arguments)
   if viewer and arguments.screenshot then save_screenshot(session, viewer, arguments.screenshot) end

@@ -37,6 +37,23 @@ describe("the player, with floors,", function()
   before_each(driver.open)
   after_each(driver.close)
 
+  it("walks the player upstairs and fires events, without a window", function()
+    driver.scene(HOUSE .. [[size = { 20, 10 }, player = { at = { 1, 9 } },
+      obstacles = { gate = { shape = t.rect(14, 0, 0.3, 10), floor = "gallery" } },
+      areas = { porch = t.rect(1, 1, 2, 2), den = { shape = t.rect(17, 7, 2, 2), floor = "gallery" } },
+      on = {
+        entered = function(_, _, area) io.stderr:write(area, " ") end,
+        password = function(world) world:open("gate") end,
+      }]])
+    local walk = driver.PROGRAM .. " run scene.lua --json --seconds 25 --walk porch --walk den"
+    local result = driver.shell(walk .. " --walk 18,5,gallery --emit password@6")
+    assert.same({ x = 18, y = 5, floor = "gallery" }, report_of(result).player)
+    assert.equal("porch den ", result.err)
+    assert.matches("has no way to 'den'", driver.shell(walk).err)
+    assert.matches("'attic' is no goal or area", driver.shell(walk .. " --walk attic").err)
+    assert.equal(2, driver.shell(walk .. " --emit password@soon").code)
+  end)
+
   it("shows one floor with its people and props, and those below it dimmed", function()
     driver.scene(HOUSE .. [[size = { 20, 10 },
       start = function(world) world:spawn { at = { 15, 7, floor = "gallery" }, radius = 0.5 } end]])
