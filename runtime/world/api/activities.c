@@ -5,7 +5,7 @@
 #include "behavior/activities/visit.h"
 #include "world/api/checks.h"
 #include "world/query/blending.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 ThrongStatus throng_agent_use(ThrongWorld *world, ThrongAgentId id, const char *goal)
 {

@@ -6,9 +6,9 @@
 #include "world/api/checks.h"
 #include "world/debug/inspection.h"
 #include "world/draw/instance_records.h"
-#include "world/scene/behavior_specs.h"
-#include "world/scene/defs.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/behavior_specs.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_traits.h"
 
 bool throng_agent_alive(ThrongWorld *world, ThrongAgentId id)
 {

@@ -3,8 +3,8 @@
 #include "crowd/store/named_columns.h"
 #include "crowd/tiers/tier_moves.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_traits.h"
 
 static ThrongStatus reserve_tier(ThrongWorld *world, ThrongTier tier, const int32_t *slots, int32_t count)
 {

@@ -3,7 +3,7 @@
 #include "motion/impulses/impulses.h"
 #include "world/api/checks.h"
 #include "world/query/cast.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 #include <float.h>
 

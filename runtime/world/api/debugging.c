@@ -2,7 +2,7 @@
 #include "world/api/checks.h"
 #include "world/debug/inspection.h"
 #include "world/debug/overlays.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 static const double DEFAULT_PIXELS = 1280; /* across a view */
 

@@ -1,5 +1,5 @@
 /* The calls that fill a def with its defaults. */
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 #define DEFINE_INIT(name, Type)                                                                                        \
     void throng_##name##_def_init(Type *def, uint32_t size) /* NOLINT(bugprone-macro-parentheses) */                   \

@@ -3,7 +3,7 @@
 #include "world/draw/floor_records.h"
 #include "world/draw/instances.h"
 #include "world/draw/shown_activity.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 ThrongStatus throng_agent_drawn(ThrongWorld *world, ThrongAgentId id, double *out_xy_heading)
 {

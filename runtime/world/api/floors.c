@@ -2,9 +2,9 @@
 #include "behavior/links/rides.h"
 #include "crowd/floors/floor_defs.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_floors.h"
 #include "world/scene/floor_edits.h"
-#include "world/scene/read_floors.h"
 
 int32_t throng_world_floor_count(const ThrongWorld *world)
 {

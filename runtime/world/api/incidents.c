@@ -1,7 +1,7 @@
 /* The calls for spectacles and scares. */
 #include "behavior/activities/incidents.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 static const struct {
     float radius, ring; /* m */

@@ -2,8 +2,8 @@
 #include "base/core/sort.h"
 #include "world/api/checks.h"
 #include "world/query/survey.h"
-#include "world/scene/defs.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_traits.h"
 
 static ThrongStatus read_given_point(ThrongWorld *world, const char *key, const ThrongPlace *place, Vec2 *out_point)
 {

@@ -1,6 +1,6 @@
 /* The calls that record a world. */
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 enum { DEFAULT_RATE = 10, LEAST_MAX_BYTES = 1024 };
 

@@ -1,7 +1,7 @@
 /* The calls that open a recording, read it and play it. */
 #include "world/api/checks.h"
+#include "world/readers/defs.h"
 #include "world/recording/recording.h"
-#include "world/scene/defs.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The calls that apply a scene, and that change or read its things one by one. */
 #include "behavior/population/districts.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 #include "world/scene/floor_edits.h"
 #include "world/scene/scene.h"
 

@@ -1,8 +1,8 @@
 /* Saving, restoring and hashing a world. */
 #include "base/archive/checksum.h"
 #include "world/api/checks.h"
+#include "world/readers/defs.h"
 #include "world/save/snapshot.h"
-#include "world/scene/defs.h"
 
 ThrongStatus throng_world_save(ThrongWorld *world, const void *extra, size_t extra_size, const void **out_bytes,
                                size_t *out_size)

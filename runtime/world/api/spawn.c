@@ -6,8 +6,8 @@
 #include "crowd/store/bodies.h"
 #include "crowd/store/entries.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_traits.h"
 
 static const float BODY_RADIUS = 0.3F;
 

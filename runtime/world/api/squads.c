@@ -1,6 +1,6 @@
 /* The calls about squads. */
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 #include "world/scene/formations.h"
 
 static ThrongStatus enter_squad(ThrongWorld *world, ThrongSquadId id, Squad **out_squad)

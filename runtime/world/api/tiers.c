@@ -4,7 +4,7 @@
 #include "crowd/store/entries.h"
 #include "crowd/tiers/tier_moves.h"
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 ThrongStatus throng_world_set_focus(ThrongWorld *world, int32_t index, double x, double y)
 {

@@ -1,6 +1,6 @@
 /* The calls that make and destroy a world, and those about the library and a world as a whole. */
 #include "world/api/checks.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 int32_t throng_abi_version(void) { return THRONG_ABI_VERSION; }
 

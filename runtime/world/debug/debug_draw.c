@@ -2,7 +2,7 @@
 
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
-#include "world/scene/behavior_specs.h"
+#include "world/readers/behavior_specs.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "crowd/store/entries.h"
 #include "world/query/candidates.h"
 #include "world/query/sight.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 static const float SAME_HEIGHT = 2;      /* m */
 static const float DENSITY_REACH = 2.0F; /* m */

@@ -2,7 +2,7 @@
 #ifndef THRONG_QUERY_FILTER_H
 #define THRONG_QUERY_FILTER_H
 
-#include "world/scene/read_columns.h"
+#include "world/readers/read_columns.h"
 
 typedef struct AgentFilter {
     const Crowd *crowd;

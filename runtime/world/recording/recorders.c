@@ -3,10 +3,10 @@
 #include "base/core/sort.h"
 #include "base/platform/output_file.h"
 #include "world/draw/instances.h"
+#include "world/readers/defs.h"
 #include "world/recording/recorded_level.h"
 #include "world/recording/recording.h"
 #include "world/recording/trajectories.h"
-#include "world/scene/defs.h"
 
 _Static_assert((int)SLOT_BITS == SAMPLE_SLOT_BITS && SLOT_BITS + GENERATION_BITS == SAMPLE_ID_BITS,
                "the format of recordings holds ids in these two parts");

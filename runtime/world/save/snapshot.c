@@ -2,10 +2,10 @@
  * freed. */
 #include "world/save/snapshot.h"
 
+#include "world/readers/read_floors.h"
 #include "world/save/cache_save.h"
 #include "world/save/format1.h"
 #include "world/save/snapshot_frame.h"
-#include "world/scene/read_floors.h"
 #include "world/step/tick.h"
 
 /* ---- Saving and hashing ---- */

@@ -6,8 +6,8 @@
 #include "crowd/floors/floor_walls.h"
 #include "crowd/floors/link_ways.h"
 #include "level/walls/skyline.h"
+#include "world/readers/read_floors.h"
 #include "world/scene/floor_moves.h"
-#include "world/scene/read_floors.h"
 
 static const float STOREY = 3; /* m: to flyers, the height of what is not ground in a mesh */
 

@@ -4,8 +4,8 @@
 #include "behavior/population/spawner.h"
 #include "behavior/population/trait_changes.h"
 #include "crowd/floors/floor_walls.h"
-#include "world/scene/read_thing.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/read_thing.h"
+#include "world/readers/read_traits.h"
 
 bool surface_has_stayed(const Floors *old, int32_t surface, const Floors *floors)
 {

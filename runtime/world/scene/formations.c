@@ -1,7 +1,7 @@
 #include "world/scene/formations.h"
 
-#include "world/scene/defs.h"
-#include "world/scene/reader.h"
+#include "world/readers/defs.h"
+#include "world/readers/reader.h"
 
 static const double FARTHEST_SLOT = 500; /* m from the anchor */
 

@@ -3,7 +3,7 @@
 #define THRONG_SCENE_FORMATIONS_H
 
 #include "behavior/squads/squad.h"
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* The formation of that def or, without one, of that name. The caller releases it. */
 ThrongStatus formation_pick(const Reader *reader, Squads *squads, const char *name, const ThrongFormationDef *def,

@@ -3,7 +3,7 @@
 #define THRONG_SCENE_RENAMES_H
 
 #include "crowd/defs/targets.h"
-#include "world/scene/declarations.h"
+#include "world/readers/declarations.h"
 
 typedef struct Rename {
     ThrongThing type;

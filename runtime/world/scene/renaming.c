@@ -3,7 +3,7 @@
 #include "behavior/activities/queue.h"
 #include "behavior/population/spawner.h"
 #include "behavior/squads/squad_state.h"
-#include "world/scene/read_traits.h"
+#include "world/readers/read_traits.h"
 
 /* ---- Staging ---- */
 

@@ -4,9 +4,9 @@
 #include "behavior/population/displacement.h"
 #include "behavior/population/spawner.h"
 #include "behavior/population/trait_changes.h"
+#include "world/readers/read_thing.h"
+#include "world/readers/reader.h"
 #include "world/scene/gate_edits.h"
-#include "world/scene/read_thing.h"
-#include "world/scene/reader.h"
 
 ThrongStatus thing_add_index_cost(SceneEditor *editor, const Thing *thing, int32_t index, IndexCost *index_cost)
 {

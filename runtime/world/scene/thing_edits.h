@@ -7,7 +7,7 @@
 #include "crowd/tiers/budget.h"
 #include "level/walls/index_cost.h"
 #include "level/walls/resizing.h"
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 #include "world/scene/renames.h"
 
 /* The parts of a world that its scene changes. */

@@ -5,8 +5,8 @@
 #include "crowd/defs/defs_save.h"
 #include "level/walls/gates.h"
 #include "level/walls/level_save.h"
+#include "world/readers/reader.h"
 #include "world/scene/floor_edits.h"
-#include "world/scene/reader.h"
 #include "world/scene/thing_edits.h"
 
 static const Saved THING[] = {

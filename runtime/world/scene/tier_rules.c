@@ -2,7 +2,7 @@
 
 #include "crowd/store/entries.h"
 #include "crowd/tiers/tiers.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 enum { NEAREST_BY_DEFAULT = 2000 };
 

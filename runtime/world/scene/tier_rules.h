@@ -3,7 +3,7 @@
 #define THRONG_SCENE_TIER_RULES_H
 
 #include "crowd/tiers/budget.h"
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 typedef struct TierRules {
     float promote, demote;

@@ -3,7 +3,7 @@
 #define THRONG_SCENE_TRAITS_SAVE_H
 
 #include "base/archive/archive.h"
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* Catalogues. Both are saved as they were given, and read as a scene's are. */
 void routines_archive(Archive *archive, const Reader *reader);

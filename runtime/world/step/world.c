@@ -2,7 +2,7 @@
 
 #include "base/core/sort.h"
 #include "crowd/defs/model.h"
-#include "world/scene/read_thing.h"
+#include "world/readers/read_thing.h"
 
 ThrongStatus world_create(const ThrongWorldDef *def, ThrongWorld **out_world)
 {

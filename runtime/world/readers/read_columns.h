@@ -1,8 +1,8 @@
 /* Checks what the host says of named columns: a scene's list of them, values for them, and amounts. */
-#ifndef THRONG_SCENE_READ_COLUMNS_H
-#define THRONG_SCENE_READ_COLUMNS_H
+#ifndef THRONG_READERS_READ_COLUMNS_H
+#define THRONG_READERS_READ_COLUMNS_H
 
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* Fills an empty list, with room for the values of those that are new. The caller frees it, even after a failure. */
 ThrongStatus columns_stage(const Reader *reader, const ThrongSceneDef *scene, NamedColumnList *staged);

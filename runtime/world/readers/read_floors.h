@@ -1,8 +1,8 @@
 /* Reads floors, seams and links, into Floors that have yet to be laid out. */
-#ifndef THRONG_SCENE_READ_FLOORS_H
-#define THRONG_SCENE_READ_FLOORS_H
+#ifndef THRONG_READERS_READ_FLOORS_H
+#define THRONG_READERS_READ_FLOORS_H
 
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* These three give NULL for a level that is flat. What the level has now keeps its slot, and its link its state. */
 

@@ -1,4 +1,4 @@
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 #include "crowd/floors/floor_walls.h"
 #include "crowd/tiers/tiers.h"

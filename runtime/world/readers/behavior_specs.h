@@ -1,6 +1,6 @@
 /* The one table of steering behaviours: their keys, their defaults and their colours in overlays. */
-#ifndef THRONG_SCENE_BEHAVIOR_SPECS_H
-#define THRONG_SCENE_BEHAVIOR_SPECS_H
+#ifndef THRONG_READERS_BEHAVIOR_SPECS_H
+#define THRONG_READERS_BEHAVIOR_SPECS_H
 
 #include "throng.h"
 

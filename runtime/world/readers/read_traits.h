@@ -1,8 +1,8 @@
 /* Checks the traits that the host gives, and converts them to metres. */
-#ifndef THRONG_SCENE_READ_TRAITS_H
-#define THRONG_SCENE_READ_TRAITS_H
+#ifndef THRONG_READERS_READ_TRAITS_H
+#define THRONG_READERS_READ_TRAITS_H
 
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* `def` may be NULL. The caller releases the traits, which on failure are empty. */
 ThrongStatus read_traits(const Reader *reader, const ThrongTraitsDef *def, Traits *out_traits);

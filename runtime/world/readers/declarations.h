@@ -1,6 +1,6 @@
 /* Which names the last scene declared, and which the scene that is being checked declares. */
-#ifndef THRONG_SCENE_DECLARATIONS_H
-#define THRONG_SCENE_DECLARATIONS_H
+#ifndef THRONG_READERS_DECLARATIONS_H
+#define THRONG_READERS_DECLARATIONS_H
 
 #include "crowd/store/crowd.h"
 

@@ -1,8 +1,8 @@
 /* Checks the def of an obstacle, area, goal, kind, spawner, path or district, and makes a Thing of it. */
-#ifndef THRONG_SCENE_READ_THING_H
-#define THRONG_SCENE_READ_THING_H
+#ifndef THRONG_READERS_READ_THING_H
+#define THRONG_READERS_READ_THING_H
 
-#include "world/scene/reader.h"
+#include "world/readers/reader.h"
 
 /* The name that item `index` of an array of defs gives, which may be NULL. */
 ThrongStatus thing_read_name(const Reader *reader, ThrongThing type, const void *defs, int32_t index,

@@ -1,4 +1,4 @@
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "world/scene/behavior_specs.h"
+#include "world/readers/behavior_specs.h"
 
 #include <math.h>
 

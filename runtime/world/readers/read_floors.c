@@ -1,11 +1,11 @@
-#include "world/scene/read_floors.h"
+#include "world/readers/read_floors.h"
 #include "crowd/floors/floor_walls.h"
 
 #include <stdlib.h>
 
 #include "crowd/floors/floor_defs.h"
 #include "level/walls/gates.h"
-#include "world/scene/defs.h"
+#include "world/readers/defs.h"
 
 static const double FARTHEST = 1e5;        /* m up or down */
 static const float ESCALATOR_SPEED = 0.5F; /* m/s */

@@ -1,6 +1,6 @@
 /* The defaults of def structs, and copying them at whatever size the host was built with. */
-#ifndef THRONG_SCENE_DEFS_H
-#define THRONG_SCENE_DEFS_H
+#ifndef THRONG_READERS_DEFS_H
+#define THRONG_READERS_DEFS_H
 
 #include "base/core/error.h"
 

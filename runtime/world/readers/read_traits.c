@@ -1,9 +1,9 @@
-#include "world/scene/read_traits.h"
+#include "world/readers/read_traits.h"
 
-#include "world/scene/defs.h"
-#include "world/scene/read_columns.h"
-#include "world/scene/read_steering.h"
-#include "world/scene/reader.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_columns.h"
+#include "world/readers/read_steering.h"
+#include "world/readers/reader.h"
 
 static const char *const NO_NAMES[] = {NULL};
 

@@ -1,9 +1,9 @@
-#include "world/scene/read_steering.h"
+#include "world/readers/read_steering.h"
 
 #include "motion/steering/steering_behaviors.h"
-#include "world/scene/behavior_specs.h"
-#include "world/scene/defs.h"
-#include "world/scene/reader.h"
+#include "world/readers/behavior_specs.h"
+#include "world/readers/defs.h"
+#include "world/readers/reader.h"
 
 #define ALL_ROUND (2 * PI)
 #define MOST_VIEW (ALL_ROUND + 0.01)

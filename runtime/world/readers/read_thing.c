@@ -1,11 +1,11 @@
-#include "world/scene/read_thing.h"
+#include "world/readers/read_thing.h"
 
 #include "behavior/population/spawner.h"
 #include "crowd/floors/floor_walls.h"
 #include "level/walls/gates.h"
-#include "world/scene/defs.h"
-#include "world/scene/read_traits.h"
-#include "world/scene/reader.h"
+#include "world/readers/defs.h"
+#include "world/readers/read_traits.h"
+#include "world/readers/reader.h"
 
 static const double LEAST_DEFAULT_RATE = 10; /* agents a second */
 static const float DEFAULT_HEIGHT = 3;       /* m: one storey */

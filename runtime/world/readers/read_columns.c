@@ -1,4 +1,4 @@
-#include "world/scene/read_columns.h"
+#include "world/readers/read_columns.h"
 
 #include "crowd/store/named_columns.h"
 

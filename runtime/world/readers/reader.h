@@ -1,9 +1,9 @@
 /* Checks what the host gives, and converts it to metres, slots and interned names. Each message begins with its key. */
-#ifndef THRONG_SCENE_READER_H
-#define THRONG_SCENE_READER_H
+#ifndef THRONG_READERS_READER_H
+#define THRONG_READERS_READER_H
 
 #include "crowd/store/crowd.h"
-#include "world/scene/declarations.h"
+#include "world/readers/declarations.h"
 
 typedef struct Reader {
     Error *error;
