@@ -24,7 +24,8 @@ static bool lay_out_cells(Background *background, Memory *memory, Box bounds)
     background->wall_caches = (WallCache *)(background->streams + (size_t)count * SUBCELLS);
     background->cells = (BackgroundCell *)(background->wall_caches + count);
     background->bottleneck_ranges = (BottleneckRange *)(background->cells + count);
-    for (int32_t cell = 0; cell < count; cell++) background->cells[cell].chunk = NO_CHUNK;
+    for (int32_t cell = 0; cell < count; cell++)
+        background->cells[cell] = (BackgroundCell){.chunk = NO_CHUNK, .rounds = 1};
     background->origin = bounds.low;
     background->subcells_per_metre = SUBCELLS_PER_SIDE / side;
     background->columns = columns;
@@ -88,7 +89,7 @@ static inline void append_to_cell(Background *background, const BackgroundAgent 
     BackgroundCell *cell = &background->cells[home];
     if (cell->count++ % CHUNK_SIZE == 0) add_chunk(background, home);
     cell->asleep = false;
-    cell->all_long &= (segment->timing & LONG_SEGMENT) != 0;
+    cell->rounds = (uint8_t)min_int(cell->rounds, segment_rounds(segment));
     const int32_t i = background->chunks.items[cell->chunk].count++;
     background_agents_of(background, cell->chunk)[i] = *agent;
     segments_of(background, cell->chunk)[i] = *segment;
@@ -145,7 +146,8 @@ void background_wake(Background *background, int32_t entry, int64_t tick)
     agent->field = -1; /* none */
     agent->leader = 0;
     agent->review = (uint32_t)tick;
-    background->cells[background->chunks.items[entry_chunk(entry)].cell].asleep = false;
+    BackgroundCell *cell = &background->cells[background->chunks.items[entry_chunk(entry)].cell];
+    cell->asleep = cell->calm = false;
 }
 
 CellRange background_cells(const Background *background, Box box)

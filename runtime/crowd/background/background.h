@@ -14,11 +14,11 @@
 #include "level/shapes/geometry.h"
 
 enum { CHUNK_SIZE = 32, NO_CHUNK = -1 };
-enum { LEAST_CELL_METRES = 16, MOST_CELLS_ACROSS = 256 };
+enum { LEAST_CELL_METRES = 16, MOST_CELLS_ACROSS = 256, LARGE_LEVEL_CELLS = 32 /* across */ };
 
-/* A segment's timing holds the turn into it, which drawing eases; whether it is long, and so lasts for two rounds of
- * renewals; and above those the tick that it began on. */
-enum { TURN_BITS = 8, LONG_SEGMENT = 1 << TURN_BITS, TICK_SHIFT = TURN_BITS + 1 };
+/* A segment's timing holds the turn into it, which drawing eases; the rounds of renewals that it lasts for, less one;
+ * and above those the tick that it began on. */
+enum { TURN_BITS = 8, TURN_MASK = (1 << TURN_BITS) - 1, ROUND_BITS = 2, TICK_SHIFT = TURN_BITS + ROUND_BITS };
 enum { TURN_STEPS = 127 }; /* to a half turn, and the number for none */
 enum { TURN_TICKS = 10 };  /* that a turn takes, even where the next segment takes it over */
 
@@ -66,7 +66,8 @@ typedef struct BackgroundCell {
     int32_t count;
     uint32_t review;   /* while it is asleep, the earliest of its agents' */
     bool asleep;       /* everybody in it stands, so it needs no renewal */
-    bool all_long;     /* every segment in it is long */
+    uint8_t rounds;    /* that the shortest segment in it lasts for */
+    bool calm;         /* hardly anybody in it has lately had more to do than walk on */
     bool has_mid;      /* somebody of the columns is in it or beside it */
     bool walls_cached; /* its wall cache is up to date */
     bool busy;         /* at its last renewal, people were close enough somewhere to fill a bottleneck */
@@ -84,9 +85,9 @@ typedef struct Stream {
 
 typedef struct DueCell {
     int32_t cell;
-    int32_t first; /* of its renewed chunks */
-    bool remote;   /* nobody watches it closely, so its segments may be long */
-    bool metered;  /* it is busy, and has bottlenecks */
+    int32_t first;               /* of its renewed chunks */
+    uint8_t rounds, calm_rounds; /* that its segments may last for: anyhow, and where it is calm and roomy */
+    bool metered;                /* it is busy, and has bottlenecks */
 } DueCell;
 
 /* What a renewal leaves of a chunk, to be published. */
@@ -123,7 +124,7 @@ typedef struct Background {
 
     /* Renewals go round the cells, a phase to a tick. */
     int32_t segment_ticks;       /* and so the number of phases; at least 4 */
-    int32_t phase, cursor;       /* the phase counts through two rounds */
+    int32_t phase, cursor;       /* the phase counts through LONGEST_ROUNDS rounds */
     ARRAY(DueCell) due;          /* followed by one that only marks the end */
     ARRAY(int32_t) tasks;        /* the first of `due` for each parallel task, and then its length */
     ARRAY(RenewedChunk) renewed; /* cell by cell, each with its first chunk last */
@@ -186,9 +187,15 @@ static inline float background_seconds(const Background *background)
     return (float)background->segment_ticks * TICK_SECONDS;
 }
 
+/* The longest segments widen every search, which only a large level makes up for. */
+static inline int32_t background_most_rounds(const Background *background)
+{
+    return max_int(background->columns, background->rows) > LARGE_LEVEL_CELLS ? LONGEST_ROUNDS : 2;
+}
+
 static inline float background_longest_seconds(const Background *background)
 {
-    return 2 * background_seconds(background);
+    return (float)background_most_rounds(background) * background_seconds(background);
 }
 
 /* m that anyone can be from where their segment began. */
@@ -205,10 +212,17 @@ static inline int32_t segment_age(const BackgroundSegment *segment, int64_t tick
     return (int32_t)((timing_of(tick) - timing_of(segment->timing >> (uint32_t)TICK_SHIFT)) >> (uint32_t)TICK_SHIFT);
 }
 
+static inline uint32_t timing_of_rounds(int32_t rounds) { return (uint32_t)(rounds - 1) << (uint32_t)TURN_BITS; }
+
+static inline int32_t segment_rounds(const BackgroundSegment *segment)
+{
+    return 1 + (int32_t)((segment->timing >> (uint32_t)TURN_BITS) % (1U << (uint32_t)ROUND_BITS));
+}
+
 /* One whose renewal is overdue waits at the end of its segment. */
 static inline float seconds_walked(const Background *background, const BackgroundSegment *segment, int64_t tick)
 {
-    const int32_t length = background->segment_ticks * (segment->timing & LONG_SEGMENT ? 2 : 1);
+    const int32_t length = background->segment_ticks * segment_rounds(segment);
     return (float)min_int(segment_age(segment, tick), length) * TICK_SECONDS;
 }
 
@@ -225,7 +239,7 @@ static inline float segment_heading(const BackgroundSegment *segment, int64_t ti
 {
     const int32_t left = TURN_TICKS - segment_age(segment, tick);
     if (left <= 0) return segment->heading;
-    const int32_t steps = (int32_t)(segment->timing % LONG_SEGMENT) - TURN_STEPS;
+    const int32_t steps = (int32_t)(segment->timing & TURN_MASK) - TURN_STEPS;
     return angle_wrap(segment->heading - (float)(steps * left) * (PI / TURN_STEPS / TURN_TICKS));
 }
 

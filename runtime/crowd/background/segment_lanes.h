@@ -12,7 +12,7 @@ WIDE_INLINE Wide segment_ages(WideBits timing, uint32_t tick)
 
 WIDE_INLINE Wide segment_lengths(const Background *background, WideBits timing)
 {
-    return (1 + wide_bit_field(timing, TURN_BITS, 1)) * (float)background->segment_ticks;
+    return (1 + wide_bit_field(timing, TURN_BITS, ROUND_BITS)) * (float)background->segment_ticks;
 }
 
 /* As far as they have turned at those ages. It may lie up to a half turn outside -pi to pi. */

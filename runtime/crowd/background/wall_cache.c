@@ -8,14 +8,15 @@
 static const float WIDEST_DOOR = 4;                  /* m */
 static const float MOST_ROOM = 6, LEAST_ROOM = 1.5F; /* m round a corner */
 static const float BLUNTEST = 0.6F;                  /* the cosine of the least turn that makes a corner */
+static const float IN_WIDE_MARGIN = 1;
 
 typedef struct WallCandidate {
-    float remoteness; /* 0 within the margin */
+    float remoteness; /* 0 within the margin, IN_WIDE_MARGIN, or else metres from the middle */
     CachedWall edge;
 } WallCandidate;
 
 typedef struct WallList {
-    Box near;
+    Box near, wide;
     int32_t count;
     WallCandidate found[WALL_CACHE_EDGES + 2]; /* in order; one past the most shows that there are too many */
 } WallList;
@@ -38,9 +39,11 @@ static void consider(void *context, Vec2 a, Vec2 b, float radius)
     const Vec2 span = vec_sub(b, a);
     const float square = vec_dot(span, span);
     WallCandidate candidate = {0, {a, span, square > 1e-12F ? 1 / square : 0, radius}};
-    if (!box_overlaps(wall_bounds(&wall), list->near)) {
+    if (!box_overlaps(wall_bounds(&wall), list->wide)) {
         if (!edge_lines_a_street(&candidate.edge)) return;
-        candidate.remoteness = max_float(1, wall_distance(&wall, box_center(list->near)));
+        candidate.remoteness = max_float(2 * IN_WIDE_MARGIN, wall_distance(&wall, box_center(list->near)));
+    } else if (!box_overlaps(wall_bounds(&wall), list->near)) {
+        candidate.remoteness = IN_WIDE_MARGIN;
     }
     int32_t at = list->count;
     while (at > 0 && compare(&candidate, &list->found[at - 1]) < 0) at--;
@@ -66,9 +69,10 @@ static uint64_t subcells_beside(const CachedWall *edge, Box cell, float clearanc
     return bits;
 }
 
-static bool finds_a_gap(const WallCache *wall_cache, const Level *level)
+/* Among the first so many. */
+static bool finds_a_gap(const WallCache *wall_cache, const Level *level, int32_t count)
 {
-    const CachedWall *end = wall_cache->edges + wall_cache->wall_count;
+    const CachedWall *end = wall_cache->edges + count;
     for (const CachedWall *corner = wall_cache->edges; corner < end; corner++)
         for (const CachedWall *edge = wall_cache->edges; edge < end; edge++) {
             const Vec2 offset = segment_offset(edge->from, vec_add(edge->from, edge->span), corner->from);
@@ -105,26 +109,36 @@ static void list_corners(WallCache *wall_cache, const Level *level, Box cell)
     }
 }
 
+static void mark_walled_subcells(WallCache *wall_cache, Box cell)
+{
+    for (int32_t rounds = 1; rounds <= LONGEST_ROUNDS; rounds *= 2) {
+        uint64_t *walled = &wall_cache->walled_subcells[rounds / 2];
+        *walled = wall_cache->cluttered || wall_cache->has_area_border ? UINT64_MAX : 0;
+        for (int32_t i = 0; i < wall_cache_count(wall_cache, rounds); i++)
+            *walled |= subcells_beside(&wall_cache->edges[i], cell, open_subcell_clearance(rounds));
+    }
+}
+
 void wall_cache_fill(WallCache *wall_cache, const Level *level, Box cell)
 {
-    WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN)};
+    WallList list = {.near = box_grow(cell, WALL_CACHE_MARGIN), .wide = box_grow(cell, WIDE_MARGIN)};
     level_visit_walls(level, box_grow(cell, WIDEST_STREET), consider, &list);
     wall_cache->has_area_border = !level_ground_is_uniform(level, NULL, list.near);
     wall_cache->has_shut_gate = level_has_shut_gate_in(level, list.near);
     wall_cache->cluttered = list.count > WALL_CACHE_EDGES && list.found[WALL_CACHE_EDGES].remoteness == 0;
-    wall_cache->walled_subcells[0] = wall_cache->walled_subcells[1] =
-        wall_cache->cluttered || wall_cache->has_area_border ? UINT64_MAX : 0;
     wall_cache->edge_count = wall_cache->cluttered ? 0 : (uint8_t)min_int(list.count, WALL_CACHE_EDGES);
-    wall_cache->wall_count = 0;
+    wall_cache->wall_count = wall_cache->wide_count = 0;
     for (int32_t i = 0; i < wall_cache->edge_count; i++) {
         wall_cache->edges[i] = list.found[i].edge;
-        if (list.found[i].remoteness > 0) continue;
-        wall_cache->wall_count++;
-        for (int32_t length = 0; length < COUNT_OF(wall_cache->walled_subcells); length++)
-            wall_cache->walled_subcells[length] |=
-                subcells_beside(&wall_cache->edges[i], cell, open_subcell_clearance(length > 0));
+        wall_cache->wall_count += list.found[i].remoteness == 0;
+        wall_cache->wide_count += list.found[i].remoteness <= IN_WIDE_MARGIN;
     }
-    wall_cache->has_doors = wall_cache->cluttered || wall_cache->has_area_border || finds_a_gap(wall_cache, level);
+    mark_walled_subcells(wall_cache, cell);
+    wall_cache->has_doors =
+        wall_cache->cluttered || wall_cache->has_area_border || finds_a_gap(wall_cache, level, wall_cache->wall_count);
+    wall_cache->roomy = !wall_cache->has_doors && wall_cache->wide_count < WALL_CACHE_EDGES &&
+                        level_ground_is_uniform(level, NULL, list.wide) && !level_has_shut_gate_in(level, list.wide) &&
+                        !finds_a_gap(wall_cache, level, wall_cache->wide_count);
     wall_cache->corner_count = 0;
     if (!wall_cache->has_doors) list_corners(wall_cache, level, cell);
 }

@@ -46,8 +46,8 @@ static const Saved ENTRY[] = {
     SAVED(SavedEntry, segment.timing),
 };
 
-static const Saved REST[] = {SAVED(BackgroundCell, asleep), SAVED(BackgroundCell, all_long),
-                             SAVED(BackgroundCell, busy), SAVED(BackgroundCell, review)};
+static const Saved REST[] = {SAVED(BackgroundCell, asleep), SAVED_IN(BackgroundCell, rounds, 1, LONGEST_ROUNDS),
+                             SAVED(BackgroundCell, calm), SAVED(BackgroundCell, busy), SAVED(BackgroundCell, review)};
 
 /* A cell's first chunk was filled last. */
 static void list_entries(const Background *background, SavedEntry *entries)
@@ -109,7 +109,8 @@ static void archive_rest(Archive *archive, Background *background)
     archive_close(archive);
     for (int32_t i = 0; cells && i < count && archive_loaded(archive); i++) {
         background->cells[i].asleep = cells[i].asleep;
-        background->cells[i].all_long = cells[i].all_long;
+        background->cells[i].rounds = cells[i].rounds;
+        background->cells[i].calm = cells[i].calm;
         background->cells[i].busy = cells[i].busy;
         background->cells[i].review = cells[i].review;
     }

@@ -26,10 +26,20 @@ static float unpack_distance(uint32_t bits, float radius)
     return (float)((int32_t)(bits & PLACE_MASK) - PLACE_BIAS) * (PLACE_UNIT * radius);
 }
 
+/* Unlike crowd_wake, it leaves the cell calm: a group that is looked after walks on as before. */
+static void let_go(Crowd *crowd, int32_t slot)
+{
+    Background *background = &crowd->background;
+    BackgroundCell *cell = &background->cells[background->chunks.items[entry_chunk(crowd->entries[slot])].cell];
+    const bool calm = cell->calm;
+    crowd_wake(crowd, slot);
+    cell->calm = calm;
+}
+
 void companion_attach(Crowd *crowd, int32_t slot, int32_t leader, Vec2 place, int32_t ticks)
 {
-    crowd_wake(crowd, slot);
     BackgroundAgent *companion = in_background(crowd, slot);
+    let_go(crowd, slot);
     const uint32_t packed =
         pack_distance(place.y, companion->radius) << PLACE_BITS | pack_distance(place.x, companion->radius);
     companion->leader = packed << SLOT_BITS | (uint32_t)leader;
@@ -40,7 +50,7 @@ void companion_attach(Crowd *crowd, int32_t slot, int32_t leader, Vec2 place, in
 void companion_detach(Crowd *crowd, int32_t slot)
 {
     const BackgroundAgent *companion = in_background(crowd, slot);
-    if (companion && companion->leader) crowd_wake(crowd, slot);
+    if (companion && companion->leader) let_go(crowd, slot);
 }
 
 bool companion_velocity(const Crowd *crowd, const BackgroundAgent *companion, Vec2 position, Vec2 *out_velocity)

@@ -199,7 +199,7 @@ static void turn_toward(const Passing *passing, int32_t entry, Vec2 point)
     const float turn = angle_wrap(vec_angle(way) - segment_heading(segment, began));
     segment->velocity = vec_limit(vec_scale(way, 1 / passing->seconds), PRESSED_PACE * agent->speed);
     segment->heading = vec_angle(way);
-    segment->timing += timing_of_turn(turn) - segment->timing % LONG_SEGMENT;
+    segment->timing += timing_of_turn(turn) - (segment->timing & TURN_MASK);
     agent->field = NO_FIELD;
     agent->review =
         (uint32_t)began + (uint32_t)ticks_from_seconds(max_float(vec_length(way) / speed - 0.5F * passing->seconds, 0));
@@ -211,7 +211,7 @@ static void admit(Crowd *crowd, BottleneckRange range, int32_t entry)
     Background *background = &crowd->background;
     BackgroundSegment *segment = segments_of(background, entry_chunk(entry)) + entry_index(entry);
     Passing passing = {crowd, background_agent_at(background, entry), segment->origin,
-                       .seconds = background_seconds(background) * (segment->timing & LONG_SEGMENT ? 2.0F : 1.0F)};
+                       .seconds = background_seconds(background) * (float)segment_rounds(segment)};
     if (passes_through_others(crowd, passing.agent)) return;
     const Vec2 step = vec_scale(segment->velocity, passing.seconds);
     Bottleneck exit;

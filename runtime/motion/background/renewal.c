@@ -5,6 +5,7 @@
 #include "motion/background/metering.h"
 
 static const float REMOTE = 100; /* m from every focus, or a cell or two beyond the mid tier if that reaches farther */
+static const float MORE_REMOTE = 100; /* m beyond that */
 
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
@@ -53,22 +54,30 @@ static bool needs_renewal(const BackgroundCell *cell, int64_t tick)
     return cell->count > 0 && (!cell->asleep || tick_is_reached(cell->review, tick));
 }
 
-/* Without a focus anyone may be watched. A scene that asks for fewer renewals than the default gets just those. */
-static bool is_remote(const Crowd *crowd, int32_t cell)
+/* How long a cell's segments may be, by how closely it may be watched. A scene that asks for fewer renewals than the
+ * default gets just those. */
+static DueCell with_rounds(const Crowd *crowd, int32_t cell)
 {
     const Background *background = &crowd->background;
-    if (!crowd->tiers.focus_bits || background->cells[cell].has_mid ||
-        background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
-        return false;
+    if (background->cells[cell].has_mid || background->segment_ticks > THRONG_TICKS_PER_SECOND / 2)
+        return (DueCell){cell, .rounds = 1, .calm_rounds = 1};
+    /* The wall cache knows no seams, which a long segment might overrun. */
+    const bool flat = !crowd->floors;
+    if (!crowd->tiers.focus_bits) return (DueCell){cell, .rounds = 1, .calm_rounds = flat ? 2 : 1};
     const Box box = cell_box(background, cell);
     const float reach = max_float(REMOTE, crowd->tiers.demote + 2 * (box.high.x - box.low.x));
-    return tiers_focus_distance(&crowd->tiers, box_center(box)) > reach;
+    const float beyond = tiers_focus_distance(&crowd->tiers, box_center(box)) - reach;
+    if (beyond <= 0) return (DueCell){cell, .rounds = 1, .calm_rounds = 1};
+    return (DueCell){cell, .rounds = 2,
+                     .calm_rounds = flat && beyond > MORE_REMOTE ? (uint8_t)background_most_rounds(background) : 2};
 }
 
-/* Half of the rows sit out each round, so that every tick has as much to do. */
-static bool sits_out(const Background *background, int32_t row)
+/* The rows take turns, so that every tick has as much to do. */
+static bool sits_out(const Background *background, const DueCell *due, int32_t row)
 {
-    return (background->phase / background->segment_ticks + row) % 2 == 1;
+    const BackgroundCell *cell = &background->cells[due->cell];
+    const int32_t rounds = min_int(cell->rounds, cell->calm ? due->calm_rounds : due->rounds);
+    return (background->phase / background->segment_ticks + row) % rounds != 0;
 }
 
 /* Returns the row that it stopped before. */
@@ -88,15 +97,16 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
             for (int32_t column = strip; column < min_int(strip + STRIP_CELLS, background->columns); column++) {
                 const int32_t cell = row * background->columns + column;
                 if (!needs_renewal(&background->cells[cell], crowd->tick)) continue;
-                const bool remote = is_remote(crowd, cell);
-                if (remote && background->cells[cell].all_long && sits_out(background, row)) continue;
+                DueCell due = with_rounds(crowd, cell);
+                if (sits_out(background, &due, row)) continue;
                 if (opens_task) {
                     background->tasks.items[background->tasks.count++] = background->due.count;
                     next_task = planned + task_agents;
                     opens_task = false;
                 }
-                const bool metered = metering_prepare(crowd, cell);
-                background->due.items[background->due.count++] = (DueCell){cell, chunks, remote, metered};
+                due.first = chunks;
+                due.metered = metering_prepare(crowd, cell);
+                background->due.items[background->due.count++] = due;
                 planned += background->cells[cell].count;
                 chunks += (background->cells[cell].count + CHUNK_SIZE - 1) / CHUNK_SIZE;
             }
@@ -120,7 +130,7 @@ int32_t renewal_plan(Crowd *crowd, int32_t quota, bool *out_cut_short)
         background->due.count = background->tasks.count = 0;
     *out_cut_short = row < background->rows;
     background->cursor = *out_cut_short ? row : 0;
-    if (!*out_cut_short) background->phase = (background->phase + 1) % (2 * background->segment_ticks);
+    if (!*out_cut_short) background->phase = (background->phase + 1) % (LONGEST_ROUNDS * background->segment_ticks);
     return background->tasks.count;
 }
 

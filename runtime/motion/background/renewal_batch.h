@@ -59,8 +59,9 @@ typedef struct RenewalBatch {
     const WallCache *wall_cache;
     int32_t cell;
     Box box; /* of the cell */
-    bool long_segments;
-    float seconds;      /* that they last */
+    int32_t rounds;
+    float seconds;      /* that the new segments last */
+    int32_t consulted;  /* records, over the batches of a cell */
     float least_cosine; /* between two headings that lead the same way */
     RenewedChunk *chunks;
     BatchList walled; /* whose step has to be checked */

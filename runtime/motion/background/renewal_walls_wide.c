@@ -11,7 +11,7 @@ static const float MOST_WALL_GAP = 3;  /* m: with a wall on one side only, each 
 static const float MOST_SWERVE = 0.9F; /* the tangent of the angle by which a corner turns anyone from their field */
 
 /* m between two looks at the field. */
-WIDE_INLINE float look_step(const RenewalBatch *batch) { return batch->long_segments ? 1.6F : 1; }
+WIDE_INLINE float look_step(const RenewalBatch *batch) { return max_float(1, 0.8F * (float)batch->rounds); }
 
 typedef struct SideDistances {
     Wide left, right; /* m */
@@ -138,12 +138,14 @@ WIDE_INLINE void push_out(const Tangent *tangents, int32_t count, WideSteps *ste
 /* Returns the lanes whose steps then touch none of the listed walls. A coarse field leads into the wall before a
  * corner, so where there is no door to miss, those who lose much of their step walk on along the wall at their full
  * pace. */
-WIDE_INLINE Mask slide(const WallCache *wall_cache, WideSteps *steps, Wide length)
+WIDE_INLINE Mask slide(const RenewalBatch *batch, WideSteps *steps, Wide length)
 {
+    const WallCache *wall_cache = batch->wall_cache;
+    const CachedWall *end = wall_cache->edges + wall_cache_count(wall_cache, batch->rounds);
     Tangent tangents[WALL_CACHE_EDGES];
     int32_t count = 0;
     const Wide reach = steps->radius + MOST_GAIN * length + CLEARANCE;
-    for (const CachedWall *edge = wall_cache->edges; edge < wall_cache->edges + wall_cache->wall_count; edge++) {
+    for (const CachedWall *edge = wall_cache->edges; edge < end; edge++) {
         const Wide dx = steps->x - edge->from.x;
         const Wide dy = steps->y - edge->from.y;
         const Wide along = wide_clamp((dx * edge->span.x + dy * edge->span.y) * edge->inverse_square, 0, 1);
@@ -212,7 +214,7 @@ static void slide_all(const RenewalBatch *batch, Slides *slides)
     const Vec2 middle = box_center(batch->box);
     const float least_headway = batch->wall_cache->has_doors ? LEAST_HEADWAY : GLANCING;
     const float listed_within =
-        batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + WALL_CACHE_MARGIN - CLEARANCE;
+        batch->wall_cache->cluttered ? 0 : batch->box.high.x - middle.x + wall_cache_margin(batch->rounds) - CLEARANCE;
     for (int32_t first = 0; first < batch->walled.count; first += LANES) {
         const uint8_t *indices = batch->walled.indices + first;
         const Wide preferred_dx = batch_gather(batch->vx, indices) * batch->seconds;
@@ -220,7 +222,7 @@ static void slide_all(const RenewalBatch *batch, Slides *slides)
         const Wide length = wide_length(preferred_dx, preferred_dy);
         WideSteps steps = {batch_gather(batch->x, indices), batch_gather(batch->y, indices),
                            batch_gather(batch->radius, indices), preferred_dx, preferred_dy};
-        const Mask clear = slide(batch->wall_cache, &steps, length);
+        const Mask clear = slide(batch, &steps, length);
         const Wide most = MOST_GAIN * length;
         const Mask gets_on =
             wide_above(steps.dx * preferred_dx + steps.dy * preferred_dy, least_headway * length * length) &

@@ -42,6 +42,8 @@ enum {
 /* About that of a stream that a narrow door can just carry. In lighter traffic nobody would have to wait. A wider
  * gap than a door carries all who can walk up to it, until they are packed. */
 enum { BUSY_TOTAL = 16, BUSY_TOTAL_WITHOUT_DOORS = 56, BUSY_TURNS = 8 };
+/* A cell is calm if no more than one in so many has had their record read. */
+enum { CALM_SHARE = 12 };
 
 typedef struct SubcellTable {
     _Alignas(Wide) int32_t surroundings[SUBCELLS]; /* as of the last renewal, so that one pass both reads and counts */
@@ -75,8 +77,8 @@ static bool read_subcells(SubcellTable *subcells, const RenewalBatch *batch, uin
         const WideBits below = load_counts(next < SUBCELLS ? own + next : south);
         const WideBits left = {west[next - 1], here[0], here[1], here[2], here[3], here[4], here[5], here[6]};
         const WideBits right = {here[1], here[2], here[3], here[4], here[5], here[6], here[7], east[first]};
-        const WideBits walled = (WideBits)wide_mask(
-            (uint32_t)(batch->wall_cache->walled_subcells[batch->long_segments] >> (uint32_t)first));
+        const WideBits walled =
+            (WideBits)wide_mask((uint32_t)(batch->wall_cache->walled_subcells[batch->rounds / 2] >> (uint32_t)first));
         const WideBits packed =
             ((roomy - here) | (roomy - left) | (roomy - right) | (roomy - above) | (roomy - below)) >> 31U;
         const WideBits total = OWN_WEIGHT * here + left + right + above + below;
@@ -211,6 +213,7 @@ static float consult(RenewalBatch *batch, int32_t i)
 {
     const Renewal renewal = renewal_of(batch, i);
     const Decision decision = renewal_consult(batch->pass, &renewal);
+    batch->consulted++;
     if (decision.result) batch->chunks[i / CHUNK_SIZE].result |= 1U << (uint32_t)i % CHUNK_SIZE;
     const Vec2 direction = vec_unit(decision.preferred);
     batch->field[i] = renewal.background_agent->field;
@@ -354,8 +357,7 @@ static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
         wide_store(batch->vy + i, vy);
 
         const Wide square = vx * vx + vy * vy;
-        const Wide clearance =
-            wide_positive(open_subcell_clearance(batch->long_segments) - wide_load(batch->radius + i));
+        const Wide clearance = wide_positive(open_subcell_clearance(batch->rounds) - wide_load(batch->radius + i));
         const Mask exposed = (Mask)surroundings >> WALLED_BIT | rough |
                              wide_above(square * (batch->seconds * batch->seconds), clearance * clearance);
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
@@ -385,7 +387,7 @@ static void trace(RenewalBatch *batch, int32_t i)
 static bool store(RenewalBatch *batch)
 {
     SegmentPage *pages = batch->crowd->background.pages.items;
-    const uint32_t timing = timing_of(batch->crowd->tick) | (batch->long_segments ? LONG_SEGMENT : 0);
+    const uint32_t timing = timing_of(batch->crowd->tick) | timing_of_rounds(batch->rounds);
     uint32_t movers = 0;
     for (int32_t i = 0; i < batch->count; i += LANES) {
         const Wide vx = wide_load(batch->vx + i);
@@ -426,8 +428,8 @@ static void note_reviews(const RenewalBatch *batch, BackgroundCell *cell)
 
 static bool is_time_for_offsets(const RenewalBatch *batch)
 {
-    const int32_t ticks = batch->crowd->background.segment_ticks * (batch->long_segments ? 2 : 1);
-    return (batch->crowd->tick / ticks + batch->cell) % max_int(OFFSET_TICKS / ticks, 1) == 0;
+    const int32_t ticks = batch->crowd->background.segment_ticks * batch->rounds;
+    return (batch->crowd->tick / ticks + batch->cell) % ((OFFSET_TICKS + ticks - 1) / ticks) == 0;
 }
 
 static void store_streams(const RenewalBatch *batch)
@@ -444,12 +446,14 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
     const Background *background = &batch->crowd->background;
     BackgroundCell *cell = &background->cells[due->cell];
     batch->cell = due->cell;
-    batch->long_segments = cell->all_long = due->remote;
-    batch->seconds = due->remote ? background_longest_seconds(background) : background_seconds(background);
     batch->box = cell_box(background, due->cell);
     batch->wall_cache = &background->wall_caches[due->cell];
     if (!cell->walls_cached) wall_cache_fill(&background->wall_caches[due->cell], batch->crowd->level, batch->box);
     cell->walls_cached = cell->asleep = true;
+    const bool open = due->calm_rounds == LONGEST_ROUNDS ? batch->wall_cache->roomy : !batch->wall_cache->has_doors;
+    batch->rounds = cell->rounds = cell->calm && !cell->busy && open ? due->calm_rounds : due->rounds;
+    batch->seconds = (float)batch->rounds * background_seconds(background);
+    batch->consulted = 0;
     batch->least_cosine = batch->wall_cache->has_doors ? NARROW_COSINE : OPEN_COSINE;
     cell->review = (uint32_t)batch->crowd->tick + INT32_MAX;
     SubcellTable subcells;
@@ -476,6 +480,7 @@ static void renew_cell(RenewalBatch *batch, const DueCell *due, ChunkPrefetch *a
         cell->asleep &= !store(batch);
         if (cell->asleep) note_reviews(batch, cell);
     }
+    cell->calm = batch->consulted <= cell->count / CALM_SHARE;
     if (batch->jam.has_streams) store_streams(batch);
     uint8_t *crowding = background->crowding + (size_t)due->cell * SUBCELLS;
     for (int32_t subcell = 0; subcell < SUBCELLS; subcell++)

@@ -8,7 +8,7 @@
 #include "world/scene/things_save.h"
 
 /* Raise it when the cache's tags or their meanings change between two releases. */
-enum { CACHE_REVISION = 9 };
+enum { CACHE_REVISION = 10 };
 
 static uint64_t own_stamp(void)
 {

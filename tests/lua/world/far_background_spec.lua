@@ -3,16 +3,16 @@ local support = require "tests.lua.support"
 local throng = require "throng"
 local rect = throng.rect
 
-local STREET = 400 -- m
+local STREET, LARGE = 400, 600 -- m
 
-local function street(options)
+local function street(options, length)
   local obstacles =
     { rect(300, 0, 0.2, 5), rect(300, 6.2, 0.2, 5.8), gate = { shape = rect(340, 0, 0.2, 12), open = true } }
   for x = 20, 280, 20 do
     table.insert(obstacles, throng.circle(x, 3 + x % 7, 0.6))
   end
   local world = support.world({
-    size = { STREET, 12 },
+    size = { length or STREET, 12 },
     obstacles = obstacles,
     goals = { east = rect(STREET - 20, 4, 0.3, 4) },
   }, options)
@@ -44,8 +44,32 @@ describe("the background far from a focus", function()
     assert.near(0.9, 30 * changes.far / ticks.far, 0.15)
   end)
 
+  for _, case in ipairs { { "without a focus", nil, 1, 16 }, { "far off in a large level", -300, 2, 31 } } do
+    it("keeps its course for longer on open ground " .. case[1] .. ", and obeys as soon", function()
+      local goals = { east = rect(590, 0, 10, 12), west = rect(0, 0, 10, 12) }
+      local world = support.world { size = { 600, 12 }, goals = goals }
+      if case[2] then world:focus(case[2], 6) end
+      world:spawn { at = rect(100, 0, 200, 12), count = 200, goal = "east", tier = "background" }
+      world:step(180)
+      local agents, last, changes = world:find(), {}, 0
+      for tick = 0, 240 do
+        world:step()
+        for i, agent in ipairs(agents) do
+          local _, sideways = agent:velocity()
+          changes, last[i] = changes + (tick > 0 and last[i] ~= sideways and 1 or 0), sideways
+        end
+      end
+      assert.near(case[3], 8 * #agents / changes, 0.25 * case[3]) -- seconds
+      for i = 1, 10 do
+        agents[i]:go("west")
+        world:step(case[4])
+        assert.is_true(agents[i]:velocity() < 0)
+      end
+    end)
+  end
+
   it("never waits for a renewal or jumps, however the focus moves", function()
-    local world, last, worst = street(), {}, 0
+    local world, last, worst = street(nil, LARGE), {}, 0
     for tick = 1, 900 do
       world:focus(tick < 450 and tick * 0.7 or tick % 83 < 40 and 0 or STREET, 6)
       world:step()
@@ -60,7 +84,7 @@ describe("the background far from a focus", function()
   end)
 
   it("finds a narrow door and a thin goal, and keeps out of walls", function()
-    local world = street()
+    local world = street(nil, LARGE)
     local arrivals = support.record(world, "arrived")
     for _ = 1, 450 * 30 / 7 do
       world:step(7)
@@ -95,7 +119,7 @@ describe("the background far from a focus", function()
   end)
 
   it("is stopped by a door that shuts", function()
-    local world = street()
+    local world = street(nil, LARGE)
     world:step(90 * 30)
     for _ = 1, 6 do
       world:shut "gate"
@@ -108,7 +132,7 @@ describe("the background far from a focus", function()
   end)
 
   it("runs alike on any threads and back end, and from a snapshot #threads", function()
-    local one, other = street { simd = "scalar" }, street { threads = 3 }
+    local one, other = street({ simd = "scalar" }, LARGE), street({ threads = 3 }, LARGE)
     support.alike_across_a_restore(one, other, 53, 20, 100)
   end)
 
