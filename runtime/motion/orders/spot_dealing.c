@@ -6,7 +6,7 @@
 static const float SLICE_REACH = 20; /* m */
 
 /* A whole deal's work grows with the crowd, and so does the time between two. */
-enum { FEWEST_TICKS = 3, BACKGROUND_TICKS = 15, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
+enum { FEWEST_TICKS = 3, UNHURRIED_TICKS = 15, THRONG_USERS = 1024, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 /* A large crowd is dealt a slice at a time. While there are newcomers, one slice in some is of holders. */
 enum { LARGE_CROWD = 4000, SLICE = 160, TICKS_PER_SLICE = 2, SLICES_PER_REVIEW = 15 };
 enum { SMALL_DEAL = 120, SLOTS_PER_EARLY_CLAIM = 256, MOST_EARLY_LINKS = 65536 };
@@ -189,10 +189,12 @@ static bool deal_in_turn(Deal deal)
     const Target *target = deal.target;
     const uint64_t clock = (uint64_t)deal.crowd->tick + target->hash % MOST_TICKS;
     const bool large = target->claims > LARGE_CROWD;
-    /* Somebody of the background would not set out for its spot any sooner. */
+    /* Somebody of the background would not set out for its spot any sooner. A throng that has room asks well ahead. */
+    const Agent *first = &deal.crowd->agents[target->first_claimant];
     const bool unhurried =
-        target->first_claimant && deal.crowd->agents[target->first_claimant].tier == THRONG_TIER_BACKGROUND;
-    const int32_t fewest = unhurried ? BACKGROUND_TICKS : FEWEST_TICKS;
+        target->first_claimant && (first->tier == THRONG_TIER_BACKGROUND ||
+                                   (target->users >= THRONG_USERS && target_has_room(target, agent_radius(first))));
+    const int32_t fewest = unhurried ? UNHURRIED_TICKS : FEWEST_TICKS;
     const int32_t ticks = min_int(fewest + target->claims / CLAIMS_PER_TICK, MOST_TICKS);
     if (clock % (uint64_t)(large ? TICKS_PER_SLICE : ticks) != 0) return false;
     if (!target_exists(deal.crowd, target)) return true;

@@ -6,6 +6,8 @@
 #include "motion/orders/spot_claims.h"
 
 static const float SAME_ENTRANCE = 10;     /* m along a target's edge, within which walkers are dealt spots together */
+static const float COMING_BY = 2;          /* m: whoever walks freely on a line farther from an entrance has another */
+static const float FREE_WALK = 0.6F;       /* m/s */
 static const float COMING_FROM = 15;       /* m: room is left for those who are this near */
 static const float RANGE_MARGIN = 0.2F;    /* m inside a range */
 static const float HOLDER_BONUS = 0.5F;    /* pitches by which a vacancy has to be better, to move a holder */
@@ -166,13 +168,17 @@ static Seeding find_seed(const Deal *deal, const Claimant *first, SpotRequest *r
 
 typedef struct Comers {
     const Deal *deal;
+    Vec2 entrance;
     int32_t count, most;
 } Comers;
 
 static bool count_comer(void *context, int32_t slot, Vec2 position)
 {
-    (void)position;
     Comers *comers = context;
+    const Vec2 velocity = crowd_velocity(comers->deal->crowd, slot);
+    const float speed = vec_length(velocity);
+    if (speed > FREE_WALK && fabsf(vec_cross(velocity, vec_sub(comers->entrance, position))) > COMING_BY * speed)
+        return true;
     const Order *order = &comers->deal->crowd->agents[slot].order;
     comers->count += order->target == comers->deal->target && order_is_walking(order) && !order_claims_spot(order);
     return comers->count < comers->most;
@@ -209,13 +215,18 @@ static void measure_inside(const Deal *deal, float range, SpotRequest *request)
     const bool buried = range == 0 && shortfall > 0.01F;
     request->reach = buried ? shortfall : range - min_float(RANGE_MARGIN, 0.1F * range);
     const int32_t others = deal->target->users - deal->target->claims;
-    Comers comers = {deal, 0, deal->is_slice ? SLICE_SPARE : MOST_SPARE};
+    Comers comers = {deal, request->seed, 0, deal->is_slice ? SLICE_SPARE : MOST_SPARE};
     if (others > FEWEST_SPARE && range == 0 && !buried && request->agent->tier == THRONG_TIER_BACKGROUND &&
         target_is_region(deal->target)) {
         move_seed_inward(deal, min_int(others, MOST_SPARE), request);
         return;
     }
-    if (others > FEWEST_SPARE) crowd_visit(deal->crowd, box_around(request->seed, COMING_FROM), count_comer, &comers);
+    /* Where only a trickle is close behind, the fewest will do. */
+    for (int32_t halves = 1; others > FEWEST_SPARE && halves <= 2; halves++) {
+        comers.count = 0;
+        crowd_visit(deal->crowd, box_around(request->seed, 0.5F * (float)halves * COMING_FROM), count_comer, &comers);
+        if (comers.count < FEWEST_SPARE) break;
+    }
     if (!buried) request->spare = max_int(comers.count, min_int(others, FEWEST_SPARE)) + (range == 0 ? 2 : 0);
 }
 
