@@ -64,7 +64,7 @@ bool shares_route(const Crowd *crowd, const Agent *agent);
 
 /* Whether a field that ends at one point will do for a target that is now at another. From afar, the ways to two
  * points in sight of each other are much the same. */
-bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from);
+bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from, int32_t chasers);
 
 /* Whether something that it does once in so many steps is due, or has fallen due since it last decided. */
 static inline bool walker_is_due(const Walker *walker, int32_t steps)

@@ -17,9 +17,10 @@ static const float CLOSING_UP = 12;     /* m short of the crowd at a point, from
 static const float CHASING_CLOSELY = 8; /* m: nearer than this, a chaser aims anew on every step */
 static const float FAR_OFF = 30;        /* m: from here a line-of-sight test to a point is costly, and can wait */
 
-static const float STEADY_SHARE = 0.4F;   /* of the way to a fixed point, that may be walked on one heading */
-static const float STALE_BEARING = 0.12F; /* rad by which a quarry may move off a chaser's heading */
-static const float LONGEST_LAG = 1;       /* s */
+static const float STEADY_SHARE = 0.4F;        /* of the way to a fixed point, that may be walked on one heading */
+static const float STALE_BEARING = 0.12F;      /* rad by which a quarry may move off a chaser's heading */
+static const float LONGEST_LAG = 1.7F;         /* s */
+static const float CHASER_STEPS_PER_METRE = 2; /* of a line of sight, between two looks along it */
 
 enum {
     FEWEST_TO_LAG = 64,
@@ -134,14 +135,23 @@ static bool is_far_from_fixed_point(const Crowd *crowd, const Walker *walker, Ve
            gathering_radius(crowd, walker) < FLOW_NEAR_METRES;
 }
 
+/* A look costs by its length. One of many chasers finds out by stalling if a wall has come between meanwhile. */
+static int32_t steps_between_looks(const Walker *walker, float distance)
+{
+    const Order *order = &walker->agent->order;
+    if (order->verb == VERB_CHASE && order->target->users >= FEWEST_TO_LAG && walker->stall < STALL_NOTICED)
+        return (int32_t)clamp_float(CHASER_STEPS_PER_METRE * (distance - CHASING_CLOSELY), STEPS_BETWEEN_LOOKS,
+                                    3 * STEPS_BETWEEN_FAR_LOOKS);
+    return walker->stall == 0 && distance > FAR_OFF ? STEPS_BETWEEN_FAR_LOOKS : STEPS_BETWEEN_LOOKS;
+}
+
 static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2 point)
 {
     const Crowd *crowd = pass->crowd;
     Agent *agent = walker->agent;
     Order *order = &agent->order;
-    const bool far_off = walker->stall == 0 && vec_distance(point, walker->position) > FAR_OFF;
     if (order->means != MEANS_UNDECIDED &&
-        !(far_off ? walker_is_due(walker, STEPS_BETWEEN_FAR_LOOKS) : walker_is_due(walker, STEPS_BETWEEN_LOOKS)))
+        !walker_is_due(walker, steps_between_looks(walker, vec_distance(point, walker->position))))
         return;
     if (order->means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
@@ -210,7 +220,7 @@ static bool is_field_outdated(const FollowingPass *pass, const Walker *walker, V
     if (flow != FLOW_ONWARD)
         return order->field_hash != short_region_hash(order->target->region) || vec_distance(end, point) > FIELD_DRIFT;
     return vec_distance(end, point) > FIELD_DRIFT && walker_is_due(walker, STEPS_BETWEEN_LOOKS) &&
-           !field_end_serves(pass->crowd->level, end, point, walker->position);
+           !field_end_serves(pass->crowd->level, end, point, walker->position, order->target->users);
 }
 
 static Decision walk_round_to_point(const FollowingPass *pass, const Walker *walker, Vec2 point)

@@ -102,7 +102,8 @@ static bool latest_field_serves(const Crowd *crowd, int32_t slot)
     const Region *latest = order->target->region;
     return latest && order->field_hash != short_region_hash(latest) &&
            field_end_serves(crowd->level, box_center(region_bounds(latest)),
-                            target_nearest(crowd, order->target, vec(0, 0)), crowd_position(crowd, slot));
+                            target_nearest(crowd, order->target, vec(0, 0)), crowd_position(crowd, slot),
+                            order->target->users);
 }
 
 void order_find_field(Orders *orders, int32_t slot)
