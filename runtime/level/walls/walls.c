@@ -6,6 +6,7 @@
 
 #define EXACT_CLEARANCE 0.6F /* m */
 #define LEAST_STRIDE 0.4F    /* m */
+#define SHORT_STEP 0.4F      /* radii */
 enum { MOST_SLIDES = 4, MOST_PUSHES = 8, MOST_RINGS = 24 };
 
 static inline __attribute__((always_inline)) IndexScan scan_walls(const Level *level, LevelView view, Vec2 from,
@@ -366,16 +367,36 @@ static __attribute__((noinline)) Vec2 move_near_walls(const Level *level, Vec2 f
     return to;
 }
 
+static int32_t count_listed_walls(const Level *level, const IndexCell *cell, Vec2 point, float reach)
+{
+    const IndexEntry *entries = level->indexes[INDEX_QUADS].entries.items;
+    Int4 counts = {0};
+    for (int32_t number = cell->first; number; number = entries[number].next) {
+        const IndexEntry *entry = &entries[number];
+        const float within = reach + entry->radius;
+        if (entry_is_in(entry, VIEW_LIVE))
+            counts -= (quad_offsets(&entry->quad, point).distance_squared < within * within) &
+                      ((Int4){0, 1, 2, 3} < entry->wall_count);
+    }
+    return counts[0] + counts[1] + counts[2] + counts[3];
+}
+
 Vec2 level_move(const Level *level, Vec2 from, Vec2 to, float radius, float *out_clearance)
 {
     const LevelIndex *index = &level->indexes[INDEX_QUADS];
     const NearbyWalls nearby = nearby_walls(index, to);
     const float reach = nearby.reach + (nearby.cell->live_nearby || nearby.reach == 0 ? 0 : index->grid.cell);
-    const float clearance = nearest_listed_wall(level, VIEW_LIVE, nearby.cell, to, reach).distance - radius;
-    if (reach < radius + EXACT_CLEARANCE || clearance < 0 || vec_distance_squared(from, to) > clearance * clearance)
+    if (reach < radius + EXACT_CLEARANCE) return move_near_walls(level, from, to, radius, out_clearance);
+    const NearestWall nearest = nearest_listed_wall(level, VIEW_LIVE, nearby.cell, to, reach);
+    const float clearance = nearest.distance - radius;
+    const float step = vec_distance(from, to);
+    /* A short step beside one wall alone can pass through nothing, and needs no sweep. */
+    if (step > clearance &&
+        (step > min_float(SHORT_STEP * radius, EXACT_CLEARANCE / 2) || clearance < -step - 2 * level->slop ||
+         count_listed_walls(level, nearby.cell, to, radius + 2 * step + 2 * level->slop) != 1))
         return move_near_walls(level, from, to, radius, out_clearance);
-    *out_clearance = clearance;
-    return to;
+    *out_clearance = max_float(clearance, 0);
+    return clearance < 0 ? vec_along(to, wall_normal(&nearest.wall, to), -clearance) : to;
 }
 
 void level_prefetch_cell(const Level *level, Vec2 point)
