@@ -52,9 +52,16 @@ WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLO
     _mm256_storeu_ps(column + firsts[1], _mm256_loadu_ps(column + firsts[1]) + _mm512_extractf32x8_ps(v, 1));
 }
 
-WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
+WIDE_INLINE Wide wide_look_up_blocks(const float *column, const int32_t firsts[WIDE_BLOCKS], WideInt picks)
 {
-    return _mm512_mask_broadcastss_ps(_mm512_set1_ps(column[indices[0]]), 0xFF00, _mm_load_ss(column + indices[1]));
+    const WideInt second = {0, 0, 0, 0, 0, 0, 0, 0, 16, 16, 16, 16, 16, 16, 16, 16};
+    return _mm512_permutex2var_ps(wide_load(column + firsts[0]), (__m512i)(picks | second),
+                                  wide_load(column + firsts[1]));
+}
+
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    return (WideInt)_mm512_cvtepu8_epi32(_mm_unpacklo_epi64(_mm_loadu_si64(bytes[0]), _mm_loadu_si64(bytes[1])));
 }
 
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS])

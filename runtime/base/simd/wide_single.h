@@ -20,10 +20,22 @@ WIDE_INLINE void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLO
     wide_store(column + firsts[0], wide_load(column + firsts[0]) + v);
 }
 
-/* These two fill each block with one value: an element of a column, or a given one. */
-WIDE_INLINE Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
+/* Each lane picks one of the sixteen values from its block's place in a column on. */
+WIDE_INLINE Wide wide_look_up_blocks(const float *column, const int32_t firsts[WIDE_BLOCKS], WideInt picks)
 {
-    return wide(column[indices[0]]);
+    return (Wide)wide_look_up(column + firsts[0], picks);
 }
 
+/* Each block from its own eight bytes. */
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    const WideInt shifts = {0, 8, 16, 24, 0, 8, 16, 24};
+    int32_t low;
+    int32_t high;
+    memcpy(&low, bytes[0], sizeof low);
+    memcpy(&high, bytes[0] + sizeof low, sizeof high);
+    return (WideInt){low, low, low, low, high, high, high, high} >> shifts & UINT8_MAX;
+}
+
+/* Fills each block with one value. */
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_int(values[0]); }

@@ -16,11 +16,16 @@
 /* A row's `idle_ticks` counts the ticks since anything in it moved, from ROW_MOVING up to ROW_ASLEEP. */
 enum { ROW_WOKEN, ROW_MOVING, ROW_ASLEEP = 5 };
 
-enum { NO_CONTACT_LIST = -1, CONTACTS_PER_AGENT = 6 };
+enum { NO_CONTACT_LIST = -1, CONTACTS_PER_AGENT = 3, NO_PICK = PAIR_LANES };
 
-/* The agent at index `other` may touch someone in the block that starts at index `block`. */
+/* For each lane of the block that starts at index `block`, one whom it may touch: the agent at index `first` plus its
+ * pick, which is less than NO_PICK if there is any. */
 typedef struct Contact {
-    int32_t block, other;
+    int32_t block, first;
+    union {
+        uint8_t picks[LANES];
+        uint64_t all_picks;
+    };
 } Contact;
 
 typedef struct GridRow {

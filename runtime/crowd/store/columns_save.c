@@ -198,7 +198,7 @@ static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t
     archive_require(archive, in_order, "its bands do not cover its rows");
 }
 
-static const Saved CONTACT[] = {SAVED(Contact, block), SAVED(Contact, other)};
+static const Saved CONTACT[] = {SAVED(Contact, block), SAVED(Contact, first), SAVED(Contact, all_picks)};
 
 /* Returns how many there are. With `listed`, copies the rows' lists into it or out of it. */
 static int64_t copy_contacts(Archive *archive, const Grid *grid, Contact *listed)
@@ -211,7 +211,10 @@ static int64_t copy_contacts(Archive *archive, const Grid *grid, Contact *listed
             if (!archive->loading) listed[count + i] = own[i];
             const Contact contact = own[i] = listed[count + i];
             sound &= contact.block >= row->first && contact.block < row_end(row) && contact.block % LANES == 0 &&
-                     contact.other >= 0 && contact.other < grid->sorted;
+                     contact.first >= 0 && contact.first < grid->sorted;
+            for (int lane = 0; lane < LANES; lane++)
+                sound &= contact.picks[lane] == NO_PICK ||
+                         contact.picks[lane] < min_int(grid->sorted - contact.first, NO_PICK);
         }
         if (archive->loading) archive_require(archive, sound, "a contact is of an index that does not exist");
         count += max_int(row->contacts, 0);

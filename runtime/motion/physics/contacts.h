@@ -1,6 +1,6 @@
 /* Contacts between bodies. Part of move_wide.c.
  *
- * Each row lists who may touch its blocks, and keeps the list for a steering step. */
+ * Each row lists who may touch its agents, and keeps the list for a steering step. */
 #ifndef THRONG_PHYSICS_CONTACTS_H
 #define THRONG_PHYSICS_CONTACTS_H
 
@@ -20,8 +20,9 @@ static __attribute__((noinline)) void separate_coincident(const Columns *c, cons
 {
     for (; lanes; lanes &= lanes - 1) {
         const int32_t lane = __builtin_ctz(lanes);
-        const int32_t mine = c->slot[contacts[lane / LANES].block + lane % LANES];
-        const int32_t theirs = c->slot[contacts[lane / LANES].other];
+        const Contact *contact = &contacts[lane / LANES];
+        const int32_t mine = c->slot[contact->block + lane % LANES];
+        const int32_t theirs = c->slot[contact->first + contact->picks[lane % LANES]];
         const uint64_t pair = hash_mix((uint64_t)min_int(mine, theirs), (uint64_t)max_int(mine, theirs));
         const Vec2 line = vec_scale(vec_from_angle(2 * PI * hash_unit(pair)), mine < theirs ? 1e-3F : -1e-3F);
         dx[lane] = line.x;
@@ -35,18 +36,21 @@ WIDE_INLINE void add_pushes(const ColumnStore *store, const Columns *c, const Po
 {
     int32_t blocks[WIDE_BLOCKS];
     int32_t others[WIDE_BLOCKS];
-    int32_t other_lanes[WIDE_BLOCKS];
+    const uint8_t *pick_bytes[WIDE_BLOCKS];
     for (int i = 0; i < WIDE_BLOCKS; i++) {
         blocks[i] = contacts[min_int(i, count - 1)].block;
-        others[i] = contacts[min_int(i, count - 1)].other;
-        other_lanes[i] = others[i] - blocks[i];
+        others[i] = contacts[min_int(i, count - 1)].first;
+        pick_bytes[i] = contacts[min_int(i, count - 1)].picks;
     }
-    const Mask apart =
-        wide_mask((1U << (uint32_t)(count * LANES)) - 1) & ~wide_equal(wide_by_block(other_lanes), wide_lane_numbers());
-    const Wide toward_x = wide_across_blocks(c->pose.vx, others) - wide_load_blocks(c->pose.vx, blocks);
-    const Wide toward_y = wide_across_blocks(c->pose.vy, others) - wide_load_blocks(c->pose.vy, blocks);
-    Wide dx = wide_load_blocks(c->pose.x, blocks) - wide_across_blocks(c->pose.x, others) - toward_x * TICK_SECONDS;
-    Wide dy = wide_load_blocks(c->pose.y, blocks) - wide_across_blocks(c->pose.y, others) - toward_y * TICK_SECONDS;
+    const WideInt listed = wide_load_bytes(pick_bytes);
+    const Mask apart = wide_mask((1U << (uint32_t)(count * LANES)) - 1) & wide_less(listed, wide_int(NO_PICK));
+    const WideInt picks = listed & (PAIR_LANES - 1);
+    const Wide toward_x = wide_look_up_blocks(c->pose.vx, others, picks) - wide_load_blocks(c->pose.vx, blocks);
+    const Wide toward_y = wide_look_up_blocks(c->pose.vy, others, picks) - wide_load_blocks(c->pose.vy, blocks);
+    Wide dx =
+        wide_load_blocks(c->pose.x, blocks) - wide_look_up_blocks(c->pose.x, others, picks) - toward_x * TICK_SECONDS;
+    Wide dy =
+        wide_load_blocks(c->pose.y, blocks) - wide_look_up_blocks(c->pose.y, others, picks) - toward_y * TICK_SECONDS;
     Wide squared = dx * dx + dy * dy;
     const uint32_t coincident = wide_bits(apart & wide_below(squared, wide(1e-10F)));
     if (__builtin_expect(coincident != 0, 0)) {
@@ -60,12 +64,12 @@ WIDE_INLINE void add_pushes(const ColumnStore *store, const Columns *c, const Po
         squared = dx * dx + dy * dy;
     }
     const Wide both = wide_load_blocks(c->radius, blocks) - wide_load_blocks(c->shoulders, blocks) + SKIN +
-                      wide_across_blocks(c->radius, others);
+                      wide_look_up_blocks(c->radius, others, picks);
     const Mask touching = apart & wide_below(squared, both * both);
     const Wide distance = wide_sqrt(squared);
     const Wide closing = toward_x * dx + toward_y * dy;
     const Wide depth = wide_positive((both - distance) * distance + closing * (VISCOSITY * TICK_SECONDS));
-    const Wide mass = wide_across_blocks(c->mass, others);
+    const Wide mass = wide_look_up_blocks(c->mass, others, picks);
     const Wide push = wide_only(touching, depth * (mass / (squared * (wide_load_blocks(c->mass, blocks) + mass))));
     wide_add_to_blocks(next->vx, blocks, push * dx);
     wide_add_to_blocks(next->vy, blocks, push * dy);
@@ -104,29 +108,26 @@ typedef struct BroadPhaseQuery {
     WideInt each[LANES]; /* each lane's packed position, broadcast */
 } BroadPhaseQuery;
 
-/* A bit for each of PAIR_LANES candidates that is within `reach` and its own radius of another agent in the block.
- * Here the candidates fill the lanes and the block's agents are broadcast, so each candidate gives one bit. */
-WIDE_INLINE uint32_t broad_phase(const Columns *c, const BroadPhaseQuery *query, ptrdiff_t first, float reach,
-                                 bool own_row)
+/* For each lane of a block, a bit for each of PAIR_LANES candidates. */
+typedef uint16_t CandidateBits __attribute__((vector_size(LANES * sizeof(uint16_t)), aligned(2), may_alias));
+typedef uint8_t CandidatePicks __attribute__((vector_size(LANES)));
+
+/* Those who are within `reach` and their own radius. The candidates fill the lanes here, and the block's agents are
+ * broadcast. */
+WIDE_INLINE void broad_phase(const Columns *c, const BroadPhaseQuery *query, ptrdiff_t first, float reach,
+                             uint16_t out_near[LANES])
 {
-    enum { ITSELF = PAIR_LANES + LANES };
-    static const int32_t FAR_FROM_ITSELF[2 * ITSELF] = {[ITSELF] = INT32_MAX};
-    const int32_t *spacing =
-        FAR_FROM_ITSELF + ITSELF + clamp_int((int32_t)first - query->extent.block, -PAIR_LANES, LANES);
-    uint32_t bits = 0;
+    uint32_t near[LANES] = {0};
     for (ptrdiff_t at = 0; at < PAIR_LANES; at += WIDE_LANES) {
         const WideInt positions = positions_ahead(c, first + at);
-        WideInt squares[LANES];
+        const WideInt squared_reach = packed_squared_reach(wide_load(c->radius + first + at) + reach);
         for (int lane = 0; lane < LANES; lane++) {
             const WideInt offset = wide_packed16_sub(query->each[lane], positions);
-            squares[lane] = wide_packed16_dot(offset, offset);
-            if (own_row) squares[lane] |= wide_load_int(spacing + at - lane);
+            near[lane] |= wide_bits(wide_less(wide_packed16_dot(offset, offset), squared_reach)) << at;
         }
-        for (int half = LANES / 2; half > 0; half /= 2)
-            for (int lane = 0; lane < half; lane++) squares[lane] = wide_min_int(squares[lane], squares[lane + half]);
-        bits |= wide_bits(wide_less(squares[0], packed_squared_reach(wide_load(c->radius + first + at) + reach))) << at;
     }
-    return bits;
+    /* One by one, which beats putting a vector together. */
+    for (int lane = 0; lane < LANES; lane++) ((volatile uint16_t *)out_near)[lane] = (uint16_t)near[lane];
 }
 
 typedef struct ContactList {
@@ -136,63 +137,109 @@ typedef struct ContactList {
     bool complete; /* the list has not overflowed */
 } ContactList;
 
-/* Groups that have been through the broad phase and are not yet listed, with a bit for each candidate that passed. */
+/* Up to PAIR_LANES candidates of one block. */
+typedef struct CandidateGroup {
+    uint16_t near[LANES];
+    int32_t block, first, end;
+} CandidateGroup;
+
+/* Groups that have been through the broad phase and are not yet listed. */
 typedef struct ContactCandidates {
-    int32_t firsts[MOST_CANDIDATE_GROUPS], blocks[MOST_CANDIDATE_GROUPS];
-    uint16_t near[MOST_CANDIDATE_GROUPS];
-    int32_t groups;
+    CandidateGroup groups[MOST_CANDIDATE_GROUPS];
+    int32_t count;
 } ContactCandidates;
 
+WIDE_INLINE bool has_any_candidate(CandidateBits bits)
+{
+    typedef uint64_t Halves __attribute__((vector_size(sizeof bits)));
+    return (((Halves)bits)[0] | ((Halves)bits)[1]) != 0;
+}
+
+/* The number of each lane's lowest bit, or NO_PICK. */
+WIDE_INLINE CandidatePicks first_candidates(CandidateBits bits)
+{
+    CandidateBits below = (bits - 1) & ~bits;
+    below -= below >> 1U & 0x5555U;
+    below = (below & 0x3333U) + (below >> 2U & 0x3333U);
+    below = (below + (below >> 4U)) & 0x0F0FU;
+    return __builtin_convertvector(below + (below >> 8U), CandidatePicks);
+}
+
+/* Drops those past a group's end, and each agent from its own candidates; then the groups that have nobody. */
+WIDE_INLINE int32_t prune_groups(CandidateGroup *groups, int32_t count)
+{
+    static const uint16_t ITSELF[PAIR_LANES + 2 * LANES] = {[LANES] = 1, 2,   4,    8,    16,   32,   64,    128,
+                                                            256,         512, 1024, 2048, 4096, 8192, 16384, 32768};
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t block = groups[i].block;
+        const int32_t first = groups[i].first;
+        const uint16_t present = (uint16_t)((1U << (uint32_t)min_int(groups[i].end - first, PAIR_LANES)) - 1);
+        const CandidateBits itself =
+            *(const CandidateBits *)(ITSELF + LANES + clamp_int(block - first, -LANES, PAIR_LANES));
+        const CandidateBits near = *(const CandidateBits *)groups[i].near & present & ~itself;
+        *(CandidateBits *)groups[kept].near = near;
+        groups[kept].block = block;
+        groups[kept].first = first;
+        kept += has_any_candidate(near);
+    }
+    return kept;
+}
+
+/* Each round lists the first candidate of every lane. No branch could foresee which groups have more. */
 static __attribute__((noinline)) void list_contacts(ContactList *list, ContactCandidates *candidates)
 {
-    enum { WORD_GROUPS = 64 / PAIR_LANES };
-    for (int32_t i = candidates->groups; i % WORD_GROUPS != 0; i++) candidates->near[i] = 0;
+    CandidateGroup *groups = candidates->groups;
     Contact *contact = list->contacts + list->count;
     const Contact *end = list->contacts + list->capacity;
-    for (int32_t first = 0; first < candidates->groups; first += WORD_GROUPS) {
-        uint64_t near = 0;
-        for (uint32_t i = 0; i < WORD_GROUPS; i++) near |= (uint64_t)(candidates->near + first)[i] << i * PAIR_LANES;
-        for (; near; near &= near - 1) {
+    for (int32_t count = prune_groups(groups, candidates->count); count > 0;) {
+        int32_t kept = 0;
+        for (int32_t i = 0; i < count; i++, contact++) {
             if (__builtin_expect(contact == end, 0)) {
                 add_all_pushes(list->store, list->contacts, list->capacity);
                 contact = list->contacts;
                 list->complete = false;
             }
-            const uint32_t bit = (uint32_t)__builtin_ctzll(near);
-            const size_t group = (size_t)first + bit / PAIR_LANES;
-            *contact++ = (Contact){candidates->blocks[group], candidates->firsts[group] + (int32_t)(bit % PAIR_LANES)};
+            const CandidateBits near = *(const CandidateBits *)groups[i].near;
+            const CandidatePicks picks = first_candidates(near);
+            memcpy(contact->picks, &picks, sizeof picks);
+            contact->block = groups[kept].block = groups[i].block;
+            contact->first = groups[kept].first = groups[i].first;
+            *(CandidateBits *)groups[kept].near = near & (near - 1);
+            kept += has_any_candidate(near & (near - 1));
         }
+        count = kept;
     }
     list->count = (int32_t)(contact - list->contacts);
-    candidates->groups = 0;
+    candidates->count = 0;
 }
 
 WIDE_INLINE void search_block(ContactList *list, ContactCandidates *candidates, const Columns *c, Sweep *sweep,
                               const BroadPhaseQuery *query, float reach)
 {
-    int32_t count = candidates->groups;
+    int32_t count = candidates->count;
     for (SweepWindow *window = sweep->windows, *end = window + sweep->count; window < end; window++) {
         sweep_slide(sweep, window, query->extent);
         for (int32_t first = window->from, to = window->to; first < to; first += PAIR_LANES, count++) {
             if (__builtin_expect(count == MOST_CANDIDATE_GROUPS, 0)) {
-                candidates->groups = count;
+                candidates->count = count;
                 list_contacts(list, candidates);
                 count = 0;
             }
-            const uint32_t bits = window->row == sweep->row ? broad_phase(c, query, first, reach, true)
-                                                            : broad_phase(c, query, first, reach, false);
-            candidates->firsts[count] = first;
-            candidates->blocks[count] = query->extent.block;
-            candidates->near[count] = (uint16_t)(bits & ((1U << (uint32_t)min_int(to - first, PAIR_LANES)) - 1));
+            CandidateGroup *group = &candidates->groups[count];
+            broad_phase(c, query, first, reach, group->near);
+            group->block = query->extent.block;
+            group->first = first;
+            group->end = to;
         }
     }
-    candidates->groups = count;
+    candidates->count = count;
 }
 
 WIDE_INLINE void search_row(ContactList *list, const Columns *c, Sweep *sweep, float reach)
 {
     ContactCandidates candidates;
-    candidates.groups = 0;
+    candidates.count = 0;
     for (int32_t first = sweep->row->first, end = row_end(sweep->row); first < end; first += WIDE_LANES) {
         const uint32_t solid = wide_bits(solid_lanes(c, first));
         int32_t positions[WIDE_LANES];

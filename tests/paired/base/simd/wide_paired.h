@@ -66,10 +66,17 @@ MODEL void wide_add_to_blocks(float *column, const int32_t firsts[WIDE_BLOCKS], 
     EACH_LANE_OF_PAIR(lane) column[firsts[lane / LANES] + lane % LANES] += v[lane];
 }
 
-MODEL Wide wide_across_blocks(const float *column, const int32_t indices[WIDE_BLOCKS])
+MODEL Wide wide_look_up_blocks(const float *column, const int32_t firsts[WIDE_BLOCKS], WideInt picks)
 {
     Wide v = {0};
-    EACH_LANE_OF_PAIR(lane) v[lane] = column[indices[lane / LANES]];
+    EACH_LANE_OF_PAIR(lane) v[lane] = column[firsts[lane / LANES] + picks[lane]];
+    return v;
+}
+
+MODEL WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    WideInt v = {0};
+    EACH_LANE_OF_PAIR(lane) v[lane] = bytes[lane / LANES][lane % LANES];
     return v;
 }
 
