@@ -39,7 +39,7 @@ typedef struct PoseColumns {
 
 #define STRIDE_WRAP 1024.0F
 
-enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 19 };
+enum { POSE_COLUMNS = 7, COLUMN_COUNT = POSE_COLUMNS + 20 };
 
 typedef union Columns {
     struct {
@@ -56,6 +56,7 @@ typedef union Columns {
         float *rank;            /* its priority, 0 to 1: the lower gives way */
         float *clearance;       /* metres it may move before it needs to look at the walls again */
         float *stall;           /* steering steps without headway */
+        int32_t *avoided; /* the preferred velocity that its target was found for, packed; 0 if that cannot be kept */
         int32_t *mode;
         int32_t *profile;
         int32_t *generation; /* of its slot, so that drawing need not look it up */

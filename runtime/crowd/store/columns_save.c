@@ -44,6 +44,7 @@ static const Saved COLUMNS[] = {
     SAVED_COLUMN(rank, 0, 1),
     SAVED_COLUMN(clearance, -MOST_FLOAT, MOST_FLOAT),
     SAVED_COLUMN(stall, 0, MOST_COUNT),
+    SAVED_COLUMN(avoided, INT32_MIN, INT32_MAX),
     SAVED_COLUMN(mode, MODE_ASLEEP - LONGEST_SLEEP, MOST_COUNT),
     SAVED_COLUMN(profile, 0, MOST_COUNT),
     SAVED_COLUMN(slot, 0, MOST_COUNT),

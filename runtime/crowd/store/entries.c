@@ -159,6 +159,7 @@ void crowd_halt(Crowd *crowd, int32_t slot)
     const int32_t entry = crowd->entries[slot];
     if (entry >= 0) {
         c->pose.vx[entry] = c->pose.vy[entry] = c->target_vx[entry] = c->target_vy[entry] = 0;
+        c->avoided[entry] = 0;
         grid_wake(&crowd->grid, entry);
         return;
     }

@@ -50,16 +50,19 @@ Decision decide(const FollowingPass *pass, const Walker *walker)
     return decision;
 }
 
-/* Away from walls and areas a shared way hardly turns, so the mid tier reads it on one step in three. */
+/* Away from walls and areas a shared way hardly turns, so the mid tier reads it on one full turn in three. One who is
+ * only setting out may have a first guess at it. */
 static bool keeps_heading(const FollowingPass *pass, int32_t index)
 {
     const float fastest = 4;       /* m/s, or it could run past its goal meanwhile */
     const float clearance = 0.15F; /* s at its speed */
+    const float settled = 0.4F;    /* of its speed: the most that its velocity has yet to change by */
     const Crowd *crowd = pass->crowd;
     const Columns *c = &crowd->store.now;
-    return pass->may_keep_preferred && crowd->level->areas.count == 0 && c->speed[index] <= fastest &&
-           c->stall[index] == 0 && c->clearance[index] > clearance * c->speed[index] &&
-           (crowd->tick / STEER_TICKS + c->slot[index]) % 3 != 0 &&
+    const Vec2 target = vec(c->target_vx[index], c->target_vy[index]);
+    return pass->may_keep_preferred && vec_distance(target, column_velocity(c, index)) < settled * c->speed[index] &&
+           crowd->level->areas.count == 0 && c->speed[index] <= fastest && c->stall[index] == 0 &&
+           c->clearance[index] > clearance * c->speed[index] && (crowd->tick / STEER_TICKS + c->slot[index]) % 3 != 0 &&
            !(crowd->grid.hero_lanes[index / LANES] >> (uint32_t)(index % LANES) & 1U);
 }
 

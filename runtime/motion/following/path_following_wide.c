@@ -143,9 +143,9 @@ WIDE_INLINE Mask follow_headings(const FollowingPass *pass, const Columns *c, in
     return headed;
 }
 
-WIDE_INLINE bool keeps_preferred(const FollowingPass *pass)
+WIDE_INLINE bool keeps_preferred(const FollowingPass *pass, int32_t row)
 {
-    return pass->may_keep_preferred && pass->crowd->tick / STEER_TICKS % 2 == 1;
+    return pass->may_keep_preferred && row_turn_is_light(&pass->schedule, row);
 }
 
 /* A bit for each lane whose preferred velocity is out of date. */
@@ -184,7 +184,7 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
     const bool on_turn = row_has_turn(&pass->schedule, row);
     const FlowMap *maps = fields_maps(pass->fields);
     Reading readings[FOLLOWING_BATCH / LANES];
-    const bool keeps = keeps_preferred(pass);
+    const bool keeps = keeps_preferred(pass, row);
     uint8_t renewed[FOLLOWING_BATCH / LANES];
     bool has_codes[FOLLOWING_BATCH / LANES];
     for (int32_t at = 0; at < count; at += LANES) {
@@ -238,7 +238,8 @@ WIDE_INLINE void prefetch_batch(const FollowingPass *pass, const Columns *c, int
     const void *always[] = {c->mode, c->stall, c->clearance, c->radius, c->speed};
     const void *to_read[] = {c->pose.x, c->pose.y, c->preferred_vx, c->preferred_vy};
     columns_prefetch(always, COUNT_OF(always), first, count);
-    if (!keeps_preferred(pass)) columns_prefetch(to_read, COUNT_OF(to_read), first, count);
+    if (!keeps_preferred(pass, (int32_t)(grid_row - crowd->grid.rows.items)))
+        columns_prefetch(to_read, COUNT_OF(to_read), first, count);
 }
 
 /* Each record says where the next is, so they are prefetched one level at a time. */

@@ -25,7 +25,7 @@ static const float STRIDING = 0.6F;   /* of its speed: nobody walks faster with 
 static const float TIGHT = 7.0F;      /* radii: with less to spare between two walls, it turns its shoulders */
 static const float SHOULDERS = 0.42F; /* of its radius, or at most of a person's: the width that this saves */
 
-enum { STEPS_BETWEEN_LOOKS = 3, PAIR_PARTS = PAIR_LANES / WIDE_LANES };
+enum { STEPS_BETWEEN_LOOKS = 4, PAIR_PARTS = PAIR_LANES / WIDE_LANES };
 
 typedef struct Lookers {
     Wide x, y;
@@ -220,7 +220,7 @@ void WIDE_NAME(anticipate_row)(const PhysicsPass *pass, int32_t row_index)
     const int32_t turns = max_int(STEPS_BETWEEN_LOOKS * STEER_TICKS / schedule->mid_ticks, 1);
     const GridRow *row = &pass->grid->rows.items[row_index];
     if (!row_has_turn(schedule, row_index) || row->idle_ticks == ROW_ASLEEP ||
-        (schedule->tick / schedule->mid_ticks + row_index / schedule->mid_ticks) % turns != 0)
+        (row_turn_number(schedule, row_index) + 2 * (row_index / schedule->mid_ticks)) % turns != 0)
         return;
     const Columns columns = pass->store->now;
     Sweep sweep;

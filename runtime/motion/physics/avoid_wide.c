@@ -10,6 +10,8 @@
 
 static const float SIGHT = 1.45F;          /* m: how far beyond both bodies a walker looks */
 static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
+static const float SPEEDING_UP = 0.5F;     /* m/s: a runner who is held up looks as far as if it went so much faster */
+static const float FRINGE = 0.5F;          /* m of a runner's sight for which no further row is searched */
 static const float HORIZON = 1.6F;         /* s: later collisions are ignored */
 static const float MARGIN = 0.03F;         /* m: gap aimed for when passing */
 static const float SIDESTEP = 1.5F;        /* strength of the sidestep */
@@ -48,7 +50,11 @@ static const float CROWD_FOURTH = 0.018F;
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
 
-enum { NEIGHBORS_AT_ONCE = 12 }; /* neighbours of each lane that are weighed together */
+static const float FASTEST_KEPT = 3.5F; /* m/s: anyone faster looks round on light turns too */
+static const float AVOIDED_UNITS = 256; /* to a m/s */
+
+enum { KEPT_CHANGE_BITS = 4 };   /* a change is slight if its square is so many bits less: a quarter, or 14 degrees */
+enum { NEIGHBORS_AT_ONCE = 16 }; /* neighbours of each lane that are weighed together */
 
 typedef struct WalkerBlock {
     Wide x, y, radius, rank;
@@ -61,6 +67,7 @@ typedef struct WalkerBlock {
     Wide squeeze; /* the least of squared distance less squared radii, ahead */
     PackedView view;
     Mask due, walking, looks, hindered;
+    Mask may_keep; /* its target, over the next turn */
 } WalkerBlock;
 
 WIDE_INLINE Wide side_of(Wide offset) { return wide_clamp(offset * SHARPNESS, -1, 1); }
@@ -130,14 +137,14 @@ WIDE_INLINE void avoid_neighbor(WalkerBlock *self, LocalNeighbor other)
 /* Each step is a loop of its own, short enough for the processor to overlap its iterations. */
 WIDE_INLINE void avoid_marked(WalkerBlock *self, const CandidateBuffer *buffer, NeighborMarks *marks)
 {
-    WideBits low = marks->seen[0];
-    WideBits high = marks->seen[1];
-    while (wide_any_bit((WideInt)(low | high))) {
+    WideBits words[MARK_WORDS];
+    for (int i = 0; i < MARK_WORDS; i++) words[i] = marks->seen[i];
+    while (has_any_mark(words, MARK_WORDS)) {
         uint32_t numbers[NEIGHBORS_AT_ONCE][WIDE_LANES];
         LocalNeighbor seen[NEIGHBORS_AT_ONCE];
-        int count = 0;
-        do wide_store_int((int32_t *)numbers[count++], take_first(&low, &high));
-        while (wide_any_bit((WideInt)(low | high)) && count < NEIGHBORS_AT_ONCE);
+        const int count = marks->groups <= MARK_GROUPS / 2
+                              ? take_marks(words, MARK_WORDS / 2, numbers, NEIGHBORS_AT_ONCE)
+                              : take_marks(words, MARK_WORDS, numbers, NEIGHBORS_AT_ONCE);
         for (int i = 0; i < count; i++) {
             Wide other[LANES];
             gather_marked(buffer, marks, numbers[i], other);
@@ -145,8 +152,7 @@ WIDE_INLINE void avoid_marked(WalkerBlock *self, const CandidateBuffer *buffer, 
         }
         for (int i = 0; i < count; i++) avoid_neighbor(self, seen[i]);
     }
-    marks->seen[0] = marks->seen[1] = (WideBits){0};
-    marks->groups = 0;
+    marks_clear(marks);
 }
 
 /* All that a row's pass works on. */
@@ -156,6 +162,7 @@ typedef struct NeighborQuery {
     CandidateBuffer buffer;
     Sweep sweep;
     BlockBatch batch;
+    bool light, before_light; /* the row's turn, if it has one */
 } NeighborQuery;
 
 static __attribute__((noinline)) void avoid_marked_early(WalkerBlock *self, NeighborQuery *query)
@@ -227,14 +234,43 @@ WIDE_INLINE void copy_preferred_to_target(const Columns *c, int32_t block, Mask 
 }
 
 /* `steps` is how much time to count toward a stall. Being hindered counts until it has been noticed. */
-WIDE_INLINE void count_stall(const WalkerBlock *self, const Columns *c, int32_t block, float steps)
+WIDE_INLINE void count_stall(const Columns *c, int32_t block, Mask lanes, Mask hindered, float steps)
 {
-    const Wide vx = wide_load(c->pose.vx + block);
-    const Wide vy = wide_load(c->pose.vy + block);
+    const Wide preferred_vx = wide_load(c->preferred_vx + block);
+    const Wide preferred_vy = wide_load(c->preferred_vy + block);
+    const Wide pace = wide_length(preferred_vx, preferred_vy);
+    const Wide onward = wide_load(c->pose.vx + block) * preferred_vx + wide_load(c->pose.vy + block) * preferred_vy;
+    const Mask stalled =
+        wide_above(pace, wide(WALKING_SPEED)) & wide_below(onward, wide_min(wide(HEADWAY), pace * 0.3F) * pace);
     const Wide stall = wide_load(c->stall + block);
-    const Mask stalled = wide_below(vx * self->ex + vy * self->ey, wide_min(wide(HEADWAY), self->pace * 0.3F));
-    const Wide hindrance = wide_only(self->hindered, wide_min(stall + 0.5F * steps, wide(STALL_NOTICED)));
-    wide_store(c->stall + block, wide_pick(stalled, stall + steps, wide_max(stall * 0.7F - 1, hindrance)));
+    const Wide hindrance = wide_only(hindered, wide_min(stall + 0.5F * steps, wide(STALL_NOTICED)));
+    wide_store_only(lanes, c->stall + block, wide_pick(stalled, stall + steps, wide_max(stall * 0.7F - 1, hindrance)));
+}
+
+WIDE_INLINE WideInt packed_preferred(const Columns *c, int32_t block)
+{
+    return wide_pack16(wide_clamp(wide_load(c->preferred_vx + block), -50, 50) * AVOIDED_UNITS,
+                       wide_clamp(wide_load(c->preferred_vy + block), -50, 50) * AVOIDED_UNITS);
+}
+
+/* On a full turn. The lowest bit says whether it was hindered. */
+WIDE_INLINE void note_avoided(const WalkerBlock *self, const Columns *c, int32_t block)
+{
+    const WideInt packed = (packed_preferred(c, block) & ~1) | wide_int_only(self->hindered, wide_int(1));
+    wide_store_int(c->avoided + block, wide_int_only(self->may_keep, packed));
+}
+
+/* On a light turn: those who still prefer much the same velocity keep their target. Returns a bit for each. */
+WIDE_INLINE uint32_t keep_targets(const Columns *c, int32_t block)
+{
+    const WideInt avoided = wide_load_int(c->avoided + block);
+    if (!wide_any_bit(avoided)) return 0;
+    const WideInt change = wide_packed16_sub(packed_preferred(c, block), avoided);
+    const Mask keeps =
+        wide_less(wide_packed16_dot(change, change), wide_packed16_dot(avoided, avoided) >> KEPT_CHANGE_BITS);
+    count_stall(c, block, keeps, ~wide_is_zero(avoided & 1), 1);
+    wide_store_int(c->avoided + block, wide_int(0));
+    return wide_bits(keeps);
 }
 
 /* Nobody moves or has a preferred velocity, and no target velocity or stall is left over. */
@@ -244,7 +280,8 @@ WIDE_INLINE bool is_idle(const Columns *c, int32_t block)
     if (wide_any_bit(preferred & INT32_MAX)) return false;
     const WideInt velocity = (WideInt)wide_load(c->pose.vx + block) | (WideInt)wide_load(c->pose.vy + block);
     return !wide_any_bit((WideInt)wide_load(c->target_vx + block) | (WideInt)wide_load(c->target_vy + block) |
-                         (WideInt)wide_load(c->stall + block) | (velocity & INT32_MAX));
+                         (WideInt)wide_load(c->stall + block) | wide_load_int(c->avoided + block) |
+                         (velocity & INT32_MAX));
 }
 
 WIDE_INLINE void prefetch_ahead(const Grid *grid, const Columns *c, int32_t row_index, int32_t done)
@@ -259,7 +296,7 @@ static float sight_beyond_bodies(float speed) { return SIGHT + SIGHT_PER_SPEED *
 
 /* `widest` is the radius of any candidate. */
 WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const Columns *c, int32_t block, Mask due,
-                              float widest)
+                              float widest, float lead)
 {
     const Wide preferred_vx = wide_load(c->preferred_vx + block);
     const Wide preferred_vy = wide_load(c->preferred_vy + block);
@@ -269,27 +306,28 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     self->walking = due & wide_above(pace, wide(WALKING_SPEED));
     self->looks = self->walking & lanes_of_model(pass, block, THRONG_AVOIDANCE_DEFAULT);
     const Wide per_pace = wide_only(self->walking, 1 / pace);
-    self->x = wide_load(c->pose.x + block);
-    self->y = wide_load(c->pose.y + block);
+    self->x = wide_load(c->pose.x + block) + wide_load(c->pose.vx + block) * lead;
+    self->y = wide_load(c->pose.y + block) + wide_load(c->pose.vy + block) * lead;
     self->radius = wide_load(c->radius + block);
     self->width = self->radius - wide_load(c->shoulders + block);
     self->rank = wide_load(c->rank + block);
     self->pace = wide_only(self->walking, pace);
     self->ex = preferred_vx * per_pace;
     self->ey = preferred_vy * per_pace;
-    self->sight = self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(pace - 1.6F, 0, 8);
-    self->per_sight = 1 / self->sight;
     self->hurry = wide_clamp(pace * (1 / 1.5F), 1, 2);
     self->onward = wide_load(c->pose.vx + block) * self->ex + wide_load(c->pose.vy + block) * self->ey;
+    self->sight =
+        self->radius + SIGHT + SIGHT_PER_SPEED * wide_clamp(wide_min(pace, self->onward + SPEEDING_UP) - 1.6F, 0, 8);
+    self->per_sight = 1 / self->sight;
     self->limit = pace;
     self->density = self->sidestep = self->drift = self->squeeze = wide(0);
     self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
     copy_preferred_to_target(c, block, due, self->walking);
 }
 
-/* Loads the walkers from `first` on, up to the first block that has nothing to decide. */
-WIDE_INLINE void load_batch(NeighborQuery *query, const PhysicsPass *pass, const Columns *c, int32_t row_index,
-                            int32_t first, float widest)
+/* Loads the walkers from `first` on, up to the first block that has nothing to decide. Returns where to go on. */
+WIDE_INLINE int32_t load_batch(NeighborQuery *query, const PhysicsPass *pass, const Columns *c, int32_t row_index,
+                               int32_t first, float widest)
 {
     const GridRow *row = query->sweep.row;
     const int32_t end = min_int(first + BATCH_AGENTS, row_end(row));
@@ -297,13 +335,20 @@ WIDE_INLINE void load_batch(NeighborQuery *query, const PhysicsPass *pass, const
     WalkerBlock *self = query->walkers;
     for (int32_t block = first; block < end; block += WIDE_LANES, self++) {
         uint32_t lanes = 0;
-        for (int32_t at = 0; at < WIDE_LANES; at += LANES)
+        uint32_t heroes = 0;
+        for (int32_t at = 0; at < WIDE_LANES; at += LANES) {
             lanes |= due_lanes(&pass->schedule, row_index, block + at) << (uint32_t)at;
-        if (!lanes || is_idle(c, block)) return;
-        load_walkers(self, pass, c, block, wide_mask(lanes), widest);
+            heroes |= (uint32_t)pass->grid->hero_lanes[(block + at) / LANES] << (uint32_t)at;
+        }
+        if (query->light) lanes &= ~keep_targets(c, block);
+        if (!lanes || is_idle(c, block)) return block + WIDE_LANES;
+        load_walkers(self, pass, c, block, wide_mask(lanes), widest, query->buffer.lead);
+        self->may_keep =
+            self->looks & wide_mask(query->before_light ? ~heroes : 0) & wide_below(self->pace, wide(FASTEST_KEPT));
         batch_grow(&query->batch, self->looks);
         prefetch_ahead(pass->grid, c, row_index, block - row->first);
     }
+    return end;
 }
 
 void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
@@ -314,23 +359,33 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
     const float steps = row_has_turn(&pass->schedule, row_index) ? (float)pass->schedule.mid_ticks / STEER_TICKS : 0;
     NeighborQuery query;
     Sweep *sweep = &query.sweep;
-    sweep_begin(sweep, pass->grid, row_index, sight_beyond_bodies(row->fastest) + row->widest, 1, false);
+    const float sight = sight_beyond_bodies(row->fastest);
+    const float fringe = min_float(sight - SIGHT, FRINGE);
+    sweep_begin(sweep, pass->grid, row_index, sight - fringe + row->widest, 1, false);
     float widest = 0;
     for (SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         widest = max_float(widest, window->row->widest);
-        window->reach += pass->grid->drift;
+        window->reach += fringe + pass->grid->drift;
     }
     buffer_init(&query.buffer, &query.marks);
+    query.light = steps > 0 && row_turn_is_light(&pass->schedule, row_index);
+    query.before_light = steps > 0 && turns_alternate(&pass->schedule) && !query.light;
+    /* A target that lasts two steps is then no older, on average, than one that lasts one. */
+    query.buffer.lead = query.before_light ? 0.5F * STEER_TICKS * TICK_SECONDS : 0;
 
     WalkerBlock *walkers = query.walkers;
-    for (int32_t first = row->first; first < row_end(row); first += max_int(query.batch.blocks * LANES, WIDE_LANES)) {
-        load_batch(&query, pass, c, row_index, first, widest);
+    for (int32_t first = row->first, next; first < row_end(row); first = next) {
+        next = load_batch(&query, pass, c, row_index, first, widest);
         const int32_t count = query.batch.blocks / WIDE_BLOCKS;
         if (query.batch.querying) {
             query_neighbors(&query, c);
             for (int32_t i = 0; i < count; i++) decide(walkers + i, c, first + i * WIDE_LANES);
         }
-        for (int32_t i = 0; i < count && steps > 0; i++) count_stall(walkers + i, c, first + i * WIDE_LANES, steps);
-        for (int32_t i = 0; i < count; i++) choose_facing(c, first + i * WIDE_LANES, walkers[i].due);
+        for (int32_t i = 0; i < count && steps > 0; i++) {
+            count_stall(c, first + i * WIDE_LANES, walkers[i].due, walkers[i].hindered, steps);
+            note_avoided(walkers + i, c, first + i * WIDE_LANES);
+        }
+        for (int32_t i = 0; i < count; i++)
+            choose_facing(c, first + i * WIDE_LANES, walkers[i].due, wide_pick(walkers[i].may_keep, wide(2), wide(1)));
     }
 }

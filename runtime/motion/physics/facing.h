@@ -12,7 +12,7 @@ static const float TURN_PER_METRE = 7.0F; /* rad: how soon one who is pushed alo
 
 /* Walkers face where they go, leaning toward their preferred velocity. Whoever is moved some other way turns to that
  * by the distance covered, so a jostle spins nobody, and nobody slides for more than a step. */
-WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Mask due)
+WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Mask due, Wide steps)
 {
     const Wide preferred_vx = wide_load(c->preferred_vx + block);
     const Wide preferred_vy = wide_load(c->preferred_vy + block);
@@ -29,7 +29,7 @@ WIDE_INLINE void choose_facing(const Columns *c, int32_t block, Mask due)
     const Wide angle = wide_angle(preferred_vx * lean + wide_only(onward | pushed, vx),
                                   preferred_vy * lean + wide_only(onward | pushed, vy));
     const Wide facing = wide_load(c->facing + block);
-    const Wide most = speed * (TURN_PER_METRE * STEER_TICKS * TICK_SECONDS);
+    const Wide most = speed * steps * (TURN_PER_METRE * STEER_TICKS * TICK_SECONDS);
     const Wide turned = wide_wrap_angle(facing + wide_min(wide_max(wide_wrap_angle(angle - facing), -most), most));
     wide_store_only(due & (pushed | walks | gazes), c->facing + block, wide_pick(pushed, turned, angle));
 }

@@ -7,7 +7,14 @@
 
 #include "crowd/columns/batch.h"
 
-enum { BUFFER_CAPACITY = 512, BUFFER_SPANS = 8, MARK_GROUPS = 8, MARK_CAPACITY = MARK_GROUPS * LANES };
+enum {
+    BUFFER_CAPACITY = 512,
+    BUFFER_SPANS = 8,
+    MARK_WORDS = 4,
+    WORD_GROUPS = 32 / LANES,
+    MARK_GROUPS = MARK_WORDS * WORD_GROUPS,
+    MARK_CAPACITY = MARK_GROUPS * LANES
+};
 
 /* The words of a candidate's record. */
 enum { RECORD_X, RECORD_Y, RECORD_VX, RECORD_VY, RECORD_PREFERRED_VX, RECORD_PREFERRED_VY, RECORD_RADIUS, RECORD_RANK };
@@ -31,6 +38,7 @@ typedef struct CandidateBuffer {
     int32_t offsets[BUFFER_CAPACITY + LANES];                   /* bytes into the records */
     CandidateSpan spans[BUFFER_SPANS];
     int32_t span_count, used;
+    float lead; /* s: they are taken to be where they will be then */
 } CandidateBuffer;
 
 /* What each lane can see: a half disc ahead of it, in packed coordinates. */
@@ -40,10 +48,16 @@ typedef struct PackedView {
 
 /* For each lane, a bit for every candidate of some groups of eight that it can see. */
 typedef struct NeighborMarks {
-    WideBits seen[2];
+    WideBits seen[MARK_WORDS];
     int32_t offsets[WIDE_BLOCKS][MARK_CAPACITY + 1]; /* of each bit's record, in bytes; then of the padding */
     int32_t groups;
 } NeighborMarks;
+
+WIDE_INLINE void marks_clear(NeighborMarks *marks)
+{
+    for (int i = 0; i < MARK_WORDS; i++) marks->seen[i] = (WideBits){0};
+    marks->groups = 0;
+}
 
 WIDE_INLINE void buffer_init(CandidateBuffer *buffer, NeighborMarks *marks)
 {
@@ -53,8 +67,7 @@ WIDE_INLINE void buffer_init(CandidateBuffer *buffer, NeighborMarks *marks)
     buffer->span_count = buffer->used = 0;
     for (int i = 0; i < WIDE_BLOCKS; i++)
         marks->offsets[i][MARK_CAPACITY] = BUFFER_CAPACITY / WIDE_LANES * sizeof(CandidateRecords);
-    marks->seen[0] = marks->seen[1] = (WideBits){0};
-    marks->groups = 0;
+    marks_clear(marks);
 }
 
 WIDE_INLINE bool buffer_is_full(const CandidateBuffer *buffer)
@@ -85,11 +98,14 @@ WIDE_INLINE int32_t buffer_append(CandidateBuffer *buffer, const Columns *c, con
     buffer->spans[buffer->span_count++] = (CandidateSpan){candidates, indices, shift};
     CandidateRecords *records = buffer->records + buffer->used / WIDE_LANES;
     WideInt offsets = quad_offsets() + buffer->used * (int32_t)(sizeof(CandidateRecords) / WIDE_LANES);
+    const float lead = buffer->lead;
     ptrdiff_t index = indices.first;
     for (; index < indices.end; index += WIDE_LANES, records++, offsets += (int32_t)sizeof(CandidateRecords)) {
-        const Wide x = wide_load(c->pose.x + index);
-        const Wide y = wide_load(c->pose.y + index);
-        turn_into_quads(records->motions, x, y, wide_load(c->pose.vx + index), wide_load(c->pose.vy + index));
+        const Wide vx = wide_load(c->pose.vx + index);
+        const Wide vy = wide_load(c->pose.vy + index);
+        const Wide x = wide_load(c->pose.x + index) + vx * lead;
+        const Wide y = wide_load(c->pose.y + index) + vy * lead;
+        turn_into_quads(records->motions, x, y, vx, vy);
         turn_into_quads(records->intents, wide_load(c->preferred_vx + index), wide_load(c->preferred_vy + index),
                         wide_load(c->radius + index), wide_load(c->rank + index));
         wide_store_int(buffer->positions + shift + index, packed_position(x, y));
@@ -142,20 +158,42 @@ WIDE_INLINE void mark_group(NeighborMarks *marks, const CandidateBuffer *buffer,
         counted[i] = (int32_t)lanes_before(runs[i].first, runs[i].end);
         runs[i].first = min_int(runs[i].first + LANES, runs[i].end);
     }
-    marks->seen[group / 4] |= (seen >> 24U & (WideBits)wide_by_block(counted)) << (group % 4 * LANES);
+    marks->seen[group / WORD_GROUPS] |= (seen >> 24U & (WideBits)wide_by_block(counted))
+                                        << (group % WORD_GROUPS * LANES);
 }
 
-/* Takes each lane's first bit out of the two words, and returns its number, or MARK_CAPACITY if it has none. */
-WIDE_INLINE WideInt take_first(WideBits *low, WideBits *high)
+WIDE_INLINE bool has_any_mark(const WideBits *words, int count)
 {
-    const Mask in_high = wide_is_zero((WideInt)*low);
-    const WideBits word = (WideBits)wide_pick(in_high, (Wide)*high, (Wide)*low);
-    const WideBits bit = word & -word;
-    *low &= ~bit;
-    *high ^= (WideBits)wide_int_only(in_high, (WideInt)bit);
-    const WideBits exponent = (WideBits) __builtin_convertvector((WideInt)bit, Wide) >> 23U;
-    return wide_min_int((WideInt)((exponent - 127) & 255U) + wide_int_only(in_high, wide_int(32)),
-                        wide_int(MARK_CAPACITY));
+    WideBits all = words[0];
+    for (int i = 1; i < count; i++) all |= words[i];
+    return wide_any_bit((WideInt)all);
+}
+
+/* Takes each lane's first bit out of the words, and returns its number, or MARK_CAPACITY if it has none. */
+WIDE_INLINE WideInt take_first(WideBits *words, int count)
+{
+    Mask none_yet = wide_is_zero((WideInt)words[0]);
+    WideBits word = words[0];
+    WideInt number = {0};
+    words[0] &= words[0] - 1;
+    for (int i = 1; i < count; i++) {
+        const WideBits next = words[i];
+        word = (WideBits)wide_pick(none_yet, (Wide)next, (Wide)word);
+        number = (WideInt)wide_pick(none_yet, (Wide)wide_int(32 * i), (Wide)number);
+        words[i] = (WideBits)wide_pick(none_yet, (Wide)(next & (next - 1)), (Wide)next);
+        none_yet &= wide_is_zero((WideInt)next);
+    }
+    const WideBits exponent = (WideBits) __builtin_convertvector((WideInt)(word & -word), Wide) >> 23U;
+    return wide_min_int((WideInt)((exponent - 127) & 255U) + number, wide_int(MARK_CAPACITY));
+}
+
+/* Takes the first bits again and again, at most so often. Returns how often. */
+WIDE_INLINE int take_marks(WideBits *words, int count, uint32_t out_numbers[][WIDE_LANES], int most)
+{
+    int taken = 0;
+    do wide_store_int((int32_t *)out_numbers[taken++], take_first(words, count));
+    while (has_any_mark(words, count) && taken < most);
+    return taken;
 }
 
 /* The records of the candidates that have those numbers, as columns. */

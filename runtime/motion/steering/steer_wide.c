@@ -201,6 +201,8 @@ WIDE_INLINE void steer_block(const SteeringPass *pass, int32_t block, const Bloc
     BlockOutputs others = {pass, &self, block, lanes->mixed, .delta_v = {wide(0), wide(0)}};
     add_others(&others, lanes);
     const uint32_t summed = (lanes->flocking | lanes->others) & ~lanes->mixed;
+    /* A force is a small change of velocity, so avoidance must not pass over it. */
+    wide_store_int(c->avoided + block, wide_load_int(c->avoided + block) & ~wide_mask(summed | lanes->mixed));
     if (summed) {
         const WideVec2 preferred = sum_outputs(&others, lanes, &outputs, order_velocity);
         wide_store_only(wide_mask(summed), c->preferred_vx + block, preferred.x);

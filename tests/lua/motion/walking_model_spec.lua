@@ -41,7 +41,38 @@ describe("two who meet", function()
   end
 end)
 
+describe("two who run at each other", function()
+  for _, speed in ipairs { 3, 6 } do
+    it("pass without running into one another at " .. speed .. " m/s, whenever they meet", function()
+      for later = 0, 5 do
+        local world = support.world { size = { 60, 10 } }
+        local one = world:spawn { at = { 10, 5 }, goal = { 59, 5 }, speed = speed }
+        local other = world:spawn { at = { 40 + later * speed / 15, 5 }, goal = { 1, 5 }, speed = speed }
+        local nearest = math.huge
+        assert(support.run_until(world, 10, function()
+          local x, y = one:position()
+          local other_x, other_y = other:position()
+          nearest = math.min(nearest, math.sqrt((x - other_x) ^ 2 + (y - other_y) ^ 2))
+          return other_x < x - 1
+        end))
+        assert.is_true(nearest > 0.45, nearest)
+      end
+    end)
+  end
+end)
+
 describe("a walker", function()
+  it("begins to turn within a tenth of a second of a new order, whenever that comes", function()
+    for later = 0, 5 do
+      local world = support.world { size = { 40, 40 } }
+      local walker = world:spawn { at = { 5, 11 }, goal = { 39, 11 } }
+      world:step(60 + later)
+      walker:go { 8, 39 }
+      world:step(3)
+      assert.is_true(select(2, walker:velocity()) > 0.1, later)
+    end
+  end)
+
   it("keeps off the wall that it walks along", function()
     local world = support.world { size = { 30, 4 }, goals = { out = rect(29, 0, 1, 4) } }
     local walker = world:spawn { at = { 1, 0.26 }, goal = "out" }
