@@ -78,6 +78,41 @@ uint64_t level_digest(const Level *level, uint64_t version)
     return digest;
 }
 
+enum { COMPARED_BUCKETS = 2048 };
+
+static void sum_hashes(const Level *level, uint64_t sign, uint64_t *sums)
+{
+    for (int32_t index = 0; index < history_entry_count(level); index++) {
+        const HistoryEntry entry = history_entry_at(level, index);
+        if (!history_entry_covers(&entry, level->version)) continue;
+        const uint64_t hash = history_entry_hash(&entry);
+        sums[hash % COMPARED_BUCKETS] += sign * hash;
+    }
+}
+
+/* What both have is listed too if it shares a bucket with what they do not, which does no harm. */
+static void list_differences(const Level *level, const uint64_t *sums, LevelDifferences *differences)
+{
+    for (int32_t index = 0; index < history_entry_count(level) && !differences->everywhere; index++) {
+        const HistoryEntry entry = history_entry_at(level, index);
+        if (!history_entry_covers(&entry, level->version) || sums[history_entry_hash(&entry) % COMPARED_BUCKETS] == 0)
+            continue;
+        /* A crossing carries a change to its other end. */
+        differences->everywhere = !entry.region || level->crossings.count > 0 || differences->count == MOST_DIFFERENCES;
+        if (!differences->everywhere) differences->boxes[differences->count++] = region_bounds(entry.region);
+    }
+}
+
+void level_compare(const Level *a, const Level *b, LevelDifferences *out_differences)
+{
+    uint64_t sums[COMPARED_BUCKETS] = {0};
+    sum_hashes(a, 1, sums);
+    sum_hashes(b, UINT64_MAX, sums);
+    *out_differences = (LevelDifferences){0};
+    list_differences(a, sums, out_differences);
+    list_differences(b, sums, out_differences);
+}
+
 static void take_obstacle(Level *past, const HistoryEntry *entry)
 {
     LevelObstacle *obstacle = &past->obstacles.items[entry->handle];

@@ -202,7 +202,8 @@ void fields_rebuild(Archive *archive, Fields *fields, const SavedFields *work, c
     for (int32_t i = 0; i < FIELD_JOBS && archive_ok(archive); i++)
         if (work->jobs[i].stage != JOB_NONE) replay_job(archive, fields, &fields->jobs[i], &work->jobs[i]);
     if (archive_ok(archive))
-        archive_have(archive, tile_cache_rebuild(&fields->tables.cache, &work->tiles, fields->level));
+        archive_have(archive, tile_cache_rebuild(&fields->tables.cache, &work->tiles, fields->level,
+                                                 old ? &old->tables.cache : NULL));
 }
 
 /* Forgets the other's solution if the keeper holds it too. */

@@ -37,12 +37,9 @@ static size_t tile_bytes(const TileContext *context, const TileGraph *graph)
     return BLOCK_OVERHEAD + record_bytes(graph) + (graph == context->plain ? 0 : BLOCK_OVERHEAD + graph->bytes);
 }
 
-Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t y)
+/* Takes the graph over, which is NULL if there was no memory for it. */
+static Tile *tile_of_graph(TileContext *context, const TileGraph *graph, int32_t x, int32_t y)
 {
-    TileRaster *raster = &context->baker.raster;
-    tile_raster_draw(raster, terrain, tile_corner(x, y));
-    context->work += WORK_PER_TILE + raster->rows_drawn / ROWS_PER_WORK + raster->area_cells_drawn * WORK_PER_AREA_CELL;
-    const TileGraph *graph = graph_of_raster(context);
     Tile *tile = graph ? memory_take(context->memory, 1, record_bytes(graph)) : NULL;
     if (!tile) {
         if (graph != context->plain) memory_free(context->memory, graph);
@@ -52,6 +49,22 @@ Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t
     *tile = (Tile){.graph = graph, .x = x, .y = y, .baked_at = context->work};
     context->tile_bytes += tile_bytes(context, graph);
     return tile;
+}
+
+Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t y)
+{
+    TileRaster *raster = &context->baker.raster;
+    tile_raster_draw(raster, terrain, tile_corner(x, y));
+    context->work += WORK_PER_TILE + raster->rows_drawn / ROWS_PER_WORK + raster->area_cells_drawn * WORK_PER_AREA_CELL;
+    return tile_of_graph(context, graph_of_raster(context), x, y);
+}
+
+Tile *tile_copy(TileContext *context, const TileContext *owner, const Tile *tile)
+{
+    if (tile->graph != owner->plain)
+        return tile_of_graph(context, tile_graph_copy(tile->graph, context->memory), tile->x, tile->y);
+    if (!context->plain) context->plain = tile_graph_copy(owner->plain, context->memory);
+    return tile_of_graph(context, context->plain, tile->x, tile->y);
 }
 
 void tile_free(TileContext *context, Tile *tile)

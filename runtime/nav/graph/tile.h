@@ -42,8 +42,9 @@ typedef struct TileContext {
 
 void tile_context_free(TileContext *context);
 
-/* NULL when memory runs out. */
+/* These two return NULL when memory runs out. */
 Tile *tile_bake(TileContext *context, const Terrain *terrain, int32_t x, int32_t y);
+Tile *tile_copy(TileContext *context, const TileContext *owner, const Tile *tile);
 void tile_free(TileContext *context, Tile *tile);
 
 static inline int32_t tile_index(float metres)

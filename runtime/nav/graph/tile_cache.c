@@ -178,25 +178,33 @@ NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain)
     return mesh && own.disc_count > 0 ? add_mesh(cache, &own, mesh) : mesh;
 }
 
+/* The tile is NULL if there was no memory for it, or for its bucket. */
+static Tile *add_tile(TileCache *cache, NavMesh *mesh, Tile *tile)
+{
+    cache->context.out_of_memory |= !tile;
+    if (!tile) return NULL;
+    tile->mesh = mesh;
+    add_to_bucket(cache, tile);
+    list_as_newest(cache, tile);
+    cache->tile_count++;
+    mesh->tile_count++;
+    return tile;
+}
+
 Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y)
 {
     if (!has_own_tile(mesh, x, y)) mesh = mesh->base;
     Tile *tile = tile_cache_find(cache, mesh, x, y);
-    if (tile) {
-        unlist(cache, tile);
-    } else {
-        tile = reserve_bucket(cache) ? tile_bake(&cache->context, &mesh->terrain, x, y) : NULL;
-        if (!tile) {
-            cache->context.out_of_memory = true;
-            return NULL;
-        }
-        tile->mesh = mesh;
-        add_to_bucket(cache, tile);
-        cache->tile_count++;
-        mesh->tile_count++;
-    }
+    if (!tile)
+        return add_tile(cache, mesh, reserve_bucket(cache) ? tile_bake(&cache->context, &mesh->terrain, x, y) : NULL);
+    unlist(cache, tile);
     list_as_newest(cache, tile);
     return tile;
+}
+
+Tile *tile_cache_add_copy(TileCache *cache, NavMesh *mesh, const TileCache *owner, const Tile *tile)
+{
+    return add_tile(cache, mesh, reserve_bucket(cache) ? tile_copy(&cache->context, &owner->context, tile) : NULL);
 }
 
 static bool locate_within(TileCache *cache, NavMesh *mesh, const Terrain *terrain, Vec2 point, float reach, bool barred,

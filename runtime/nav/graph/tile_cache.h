@@ -46,6 +46,8 @@ void tile_cache_drop_older(TileCache *cache, const Tile *tile);
  */
 NavMesh *tile_cache_mesh(TileCache *cache, const Terrain *terrain);
 Tile *tile_cache_tile(TileCache *cache, NavMesh *mesh, int32_t x, int32_t y);
+/* For a tile that the mesh lacks, and would bake the same. */
+Tile *tile_cache_add_copy(TileCache *cache, NavMesh *mesh, const TileCache *owner, const Tile *tile);
 
 /* These only look, and may run on many threads at once. NULL for what is not there. */
 NavMesh *tile_cache_find_mesh(const TileCache *cache, float radius, const AreaMask *mask);

@@ -1,6 +1,7 @@
 #include "nav/graph/tile_cache_save.h"
 
 #include "level/walls/level_save.h"
+#include "level/walls/past_versions.h"
 
 static const Saved TILES[] = {SAVED_IN(SavedTiles, stamps, 0, 0x1p53), SAVED(SavedTiles, changes_seen)};
 
@@ -79,8 +80,33 @@ void saved_tiles_archive(Archive *archive, SavedTiles *saved, const Level *level
     if (archive_loaded(archive)) check(archive, saved, level);
 }
 
-bool tile_cache_rebuild(TileCache *cache, const SavedTiles *saved, const Level *level)
+/* Where its tiles may be wrong for that level. */
+static void find_differences(const TileCache *old, const Level *level, LevelDifferences *out_differences)
 {
+    out_differences->everywhere = true;
+    if (!old || old->tile_count == 0) return;
+    const Level *own = old->meshes->terrain.level;
+    level_compare(own, level, out_differences);
+    out_differences->everywhere |=
+        own->version - old->changes_seen > (uint64_t)(MOST_DIFFERENCES - out_differences->count);
+    for (uint64_t change = old->changes_seen; change < own->version && !out_differences->everywhere; change++)
+        out_differences->boxes[out_differences->count++] = level_change_box(own, change);
+}
+
+static const Tile *find_same_tile(const TileCache *old, const LevelDifferences *differences, const Terrain *terrain,
+                                  const SavedTile *saved)
+{
+    if (differences->everywhere) return NULL;
+    for (int32_t i = 0; i < differences->count; i++)
+        if (tile_span_has(tiles_affected(differences->boxes[i], terrain->radius), saved->x, saved->y)) return NULL;
+    const NavMesh *mesh = tile_cache_find_mesh(old, terrain->radius, &terrain->mask);
+    return mesh ? tile_cache_find(old, mesh, saved->x, saved->y) : NULL;
+}
+
+bool tile_cache_rebuild(TileCache *cache, const SavedTiles *saved, const Level *level, const TileCache *old)
+{
+    LevelDifferences differences;
+    find_differences(old, level, &differences);
     const uint64_t *islands = saved->islands;
     const Tile *first = NULL;
     cache->context.out_of_memory = false;
@@ -88,7 +114,11 @@ bool tile_cache_rebuild(TileCache *cache, const SavedTiles *saved, const Level *
         Terrain terrain = saved->meshes[own->mesh];
         terrain.level = level;
         NavMesh *mesh = tile_cache_mesh(cache, &terrain);
-        Tile *tile = mesh ? tile_cache_tile(cache, mesh, own->x, own->y) : NULL;
+        if (!mesh) break;
+        const bool is_lacking = !tile_cache_find(cache, mesh, own->x, own->y);
+        const Tile *model = is_lacking ? find_same_tile(old, &differences, &terrain, own) : NULL;
+        Tile *tile =
+            model ? tile_cache_add_copy(cache, mesh, old, model) : tile_cache_tile(cache, mesh, own->x, own->y);
         if (!tile) break;
         const bool same = tile->graph->component_count == own->component_count;
         for (int32_t i = 0; i < tile->graph->component_count; i++) tile->islands[i] = same ? islands[i] : 0;

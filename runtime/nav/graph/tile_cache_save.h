@@ -23,9 +23,9 @@ void tile_cache_describe(Archive *archive, const TileCache *cache, int64_t work,
                          SavedTiles *out_saved);
 void saved_tiles_archive(Archive *archive, SavedTiles *saved, const Level *level);
 
-/* Bakes the tiles that it lacks, and drops the others. Those that it has are right for the level. Returns false, and
- * has fewer, when memory runs out. */
-bool tile_cache_rebuild(TileCache *cache, const SavedTiles *saved, const Level *level);
+/* Bakes the tiles that it lacks, or copies them from `old`, which may be NULL, where its level is the same. It drops
+ * the others. Those that it has are right for the level. Returns false, and has fewer, when memory runs out. */
+bool tile_cache_rebuild(TileCache *cache, const SavedTiles *saved, const Level *level, const TileCache *old);
 /* Points it at another level, which is the same wherever it has tiles. */
 void tile_cache_move_to(TileCache *cache, const Level *level);
 

@@ -1,8 +1,31 @@
 #include "nav/graph/tile_graph.h"
 
+#include <string.h>
+
 enum { BOTH_WAYS = -1 };
 
 static const float WIDE_OPEN = 1e9F; /* a slope */
+
+static void *same_place_in(TileGraph *copy, const TileGraph *graph, const void *array)
+{
+    return (char *)copy + ((const char *)array - (const char *)graph);
+}
+
+TileGraph *tile_graph_copy(const TileGraph *graph, Memory *memory)
+{
+    TileGraph *copy = memory_take_scratch(memory, 1, graph->bytes);
+    if (!copy) return NULL;
+    memcpy(copy, graph, graph->bytes);
+    copy->trapezoids = same_place_in(copy, graph, graph->trapezoids);
+    copy->openings = same_place_in(copy, graph, graph->openings);
+    copy->nodes = same_place_in(copy, graph, graph->nodes);
+    copy->edges = same_place_in(copy, graph, graph->edges);
+    copy->portals = same_place_in(copy, graph, graph->portals);
+    copy->costs = same_place_in(copy, graph, graph->costs);
+    copy->next = same_place_in(copy, graph, graph->next);
+    copy->members = same_place_in(copy, graph, graph->members);
+    return copy;
+}
 
 Vec2 trapezoid_clamp(const Trapezoid *trapezoid, Vec2 point)
 {

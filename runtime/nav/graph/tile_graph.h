@@ -5,6 +5,7 @@
 #define THRONG_GRAPH_TILE_GRAPH_H
 
 #include "base/core/maths.h"
+#include "base/core/memory.h"
 
 /* The cost of a metre of barred ground in the graph. Only a way that starts there crosses any. */
 #define ESCAPE_COST 20.0F
@@ -81,6 +82,9 @@ typedef struct TileGraph {
     int16_t *next; /* likewise, the next node on that way */
     int16_t *members;
 } TileGraph;
+
+/* NULL when memory runs out. */
+TileGraph *tile_graph_copy(const TileGraph *graph, Memory *memory);
 
 static inline const float *tile_graph_costs_to(const TileGraph *graph, int32_t portal)
 {

@@ -81,11 +81,12 @@ static const Level *go_back(Planner *planner, const Level *level, uint64_t versi
     return then;
 }
 
-void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *level, const PlannerJob *job)
+void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *level, const PlannerJob *job,
+                     const Planner *old)
 {
     Level *past = NULL;
     const Level *then = go_back(planner, level, planner_baked_version(saved, level), &past);
-    if (then) tile_cache_rebuild(&planner->cache, &saved->tiles, then);
+    if (then) tile_cache_rebuild(&planner->cache, &saved->tiles, then, old ? &old->cache : NULL);
     else tile_cache_drop_older(&planner->cache, NULL);
     if (then && job) {
         planner_begin(planner, job);

@@ -20,8 +20,10 @@ void planner_archive(Archive *archive, Planner *planner, const Level *level, Sav
 
 /* The version of the level that its tiles are baked on. */
 uint64_t planner_baked_version(const SavedPlanner *saved, const Level *level);
-/* The planner is idle, and any tiles that it has are right for that version. `job` is the one that it was busy with. */
-void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *level, const PlannerJob *job);
+/* The planner is idle, and any tiles that it has are right for that version. `job` is the one that it was busy with.
+ * Tiles may be copied from `old`, unless it is NULL. */
+void planner_rebuild(Planner *planner, const SavedPlanner *saved, const Level *level, const PlannerJob *job,
+                     const Planner *old);
 /* Points it at another level, which is the same wherever it has tiles. */
 void planner_move_to(Planner *planner, const Level *level);
 

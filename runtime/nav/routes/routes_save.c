@@ -197,7 +197,8 @@ void routes_rebuild(const SavedRoutes *saved, Routes *old)
         if (!queue->planner) queue->planner = planner_create(&queue->memory);
         if (queue->planner)
             planner_rebuild(queue->planner, planner, level,
-                            planner->busy ? &routes->slots.items[queue->first].job : NULL);
+                            planner->busy ? &routes->slots.items[queue->first].job : NULL,
+                            old ? old->queues[i].planner : NULL);
     }
     if (old)
         take_planner(&routes->queues[QUEUE_QUERIES], level, level_change_count(level), &old->queues[QUEUE_QUERIES],
