@@ -449,7 +449,7 @@ static TileGraph *assemble(Bake *bake)
 static void find_ways_to_portals(Bake *bake, TileGraph *graph)
 {
     for (ptrdiff_t i = 0; i < (ptrdiff_t)graph->portal_count * graph->node_count; i++) graph->costs[i] = INFINITY;
-    if (bake->baker->raster.terrain->disc_count > 0) return;
+    if (bake->baker->raster.terrain->disc_count > 0 && !bake->baker->raster.even) return; /* the plain graph is shared */
     int64_t edges = 0;
     for (int32_t portal = 0; portal < graph->portal_count; portal++)
         edges += tile_graph_find_ways_to(graph, portal, bake->baker->heap.items);
