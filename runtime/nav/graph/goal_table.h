@@ -23,6 +23,9 @@ typedef struct TableRow {
     uint32_t layout, contents; /* the graph's: `contents` is its digest where there are steps, or else its transits */
     bool asked;                /* a search from here is waiting */
     uint64_t served;           /* a bit for each component from which one has ended */
+    /* The least cost of a portal that is not closed. It is worked out when a search needs it, and never saved. */
+    float least_open;
+    bool knows_least_open;
 } TableRow;
 
 /* In a tile of the goal there is one for each node, and then one for each trapezoid. */

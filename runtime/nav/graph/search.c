@@ -3,7 +3,7 @@
 #include "level/walls/crossings.h"
 
 enum { WORK_PER_STEP = 2, PORTALS_PER_WORK = 16, WORK_PER_LOOK = 6, WORK_PER_LINE = 2, EDGES_PER_WORK = 12 };
-enum { STEPS_PER_FLOOD = 8 };
+enum { ROWS_PER_WORK = 6, STEPS_PER_FLOOD = 8 };
 
 /* Far from the start the estimate is inflated, which keeps a search in a city from baking every block on either side.
  */
@@ -72,6 +72,7 @@ static void relax(PortalSearch *search, int32_t row, const Tile *tile, const flo
         costs[first + i] = offers[i] + plus;
         open_portal(search, row, tile, i);
     }
+    search->table->rows.items[row].knows_least_open = false;
     context_of(search)->work += tile->graph->portal_count / PORTALS_PER_WORK;
 }
 
@@ -293,24 +294,44 @@ static void look_from_start(PortalSearch *search)
     context_of(search)->work += WORK_PER_LOOK;
 }
 
-static void reopen_row(PortalSearch *search, int32_t number)
+static bool is_open(const GoalTable *table, int32_t index)
 {
-    const GoalTable *table = search->table;
-    const TableRow *row = &table->rows.items[number];
+    return !(table->flags.items[index] & PORTAL_CLOSED) && table->costs.items[index] < INFINITY;
+}
+
+static float least_open_cost(const GoalTable *table, TableRow *row)
+{
+    if (row->knows_least_open) return row->least_open;
+    row->knows_least_open = true;
+    row->least_open = INFINITY;
+    for (int32_t index = row->first; index < row->first + row->portal_count; index++)
+        if (is_open(table, index)) row->least_open = min_float(row->least_open, table->costs.items[index]);
+    return row->least_open;
+}
+
+/* Most of what earlier searches left open leads away from this start, so a tile stands for all of its portals until
+ * the best that they could be comes up. */
+static void offer_row(PortalSearch *search, int32_t number)
+{
+    TableRow *row = &search->table->rows.items[number];
+    const float cost = row->first_step == GOAL_NOT_SEEDED ? 0 : least_open_cost(search->table, row);
+    if (cost == INFINITY) return;
+    const Vec2 nearest = box_clamp(tile_box(row->x, row->y), place_point(&search->start));
+    const bool may_span_floors = level_has_floors(search->mesh->terrain.level);
+    push(search, (SearchEntry){cost + (may_span_floors ? 0 : estimate_from(search, nearest)), number, NO_NODE});
+}
+
+static void open_row(PortalSearch *search, int32_t number)
+{
+    Tile *tile = tile_of_row(search, number);
+    const TableRow *row = &search->table->rows.items[number];
     if (row->first_step == GOAL_NOT_SEEDED) {
-        const Vec2 nearest = box_clamp(tile_box(row->x, row->y), place_point(&search->start));
-        const bool may_span_floors = level_has_floors(search->mesh->terrain.level);
-        push(search, (SearchEntry){may_span_floors ? 0 : estimate_from(search, nearest), number, NO_NODE});
+        enter(search, tile);
+        return;
     }
-    const Tile *tile = NULL;
-    for (int32_t i = 0; i < row->portal_count; i++) {
-        if ((table->flags.items[row->first + i] & PORTAL_CLOSED) || table->costs.items[row->first + i] == INFINITY)
-            continue;
-        if (!tile) tile = tile_of_row(search, number);
-        if (!tile) return;
-        open_portal(search, number, tile, i);
-        context_of(search)->work += i % 4 == 0;
-    }
+    for (int32_t i = 0; tile && i < row->portal_count; i++)
+        if (is_open(search->table, row->first + i)) open_portal(search, number, tile, i);
+    context_of(search)->work += WORK_PER_STEP;
 }
 
 void search_begin(PortalSearch *search)
@@ -322,8 +343,8 @@ void search_begin(PortalSearch *search)
     search->flood.count = search->flooded = search->steps = 0;
     const int32_t row = enter(search, search->start.tile);
     search->heap.count = 0;
-    for (int32_t i = 0; row != NO_ROW && i < search->table->rows.count; i++) reopen_row(search, i);
-    context_of(search)->work += search->table->costs.count / (4 * PORTALS_PER_WORK);
+    for (int32_t i = 0; row != NO_ROW && i < search->table->rows.count; i++) offer_row(search, i);
+    context_of(search)->work += search->table->rows.count / ROWS_PER_WORK;
     look_from_start(search);
     const Trapezoid *ground = place_trapezoid(&search->start);
     /* From barred ground any island may be in reach. */
@@ -339,6 +360,7 @@ static void close_portal(PortalSearch *search, SearchEntry own)
     const Tile *beyond = cross(search, own, CROSSING_START, &exit);
     if (context_of(search)->out_of_memory) return;
     table->flags.items[index_of(search, own)] |= PORTAL_CLOSED;
+    table->rows.items[own.row].knows_least_open = false;
     if (!beyond || (table->flags.items[index_of(search, exit)] & PORTAL_CLOSED)) return;
     const float cost =
         table->costs.items[index_of(search, own)] + PORTAL_COST + beyond->graph->portals[exit.portal].cost;
@@ -361,7 +383,7 @@ SearchState search_step(PortalSearch *search)
     if (search->flooded >= 0 && search->best == INFINITY && search->steps++ % STEPS_PER_FLOOD == 0)
         return step_flood(search) ? SEARCH_UNREACHABLE : SEARCH_GOING;
     const SearchEntry entry = pop(search);
-    if (entry.portal == NO_NODE) enter(search, tile_of_row(search, entry.row));
+    if (entry.portal == NO_NODE) open_row(search, entry.row);
     else close_portal(search, entry);
     return SEARCH_GOING;
 }

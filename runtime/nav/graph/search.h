@@ -8,7 +8,7 @@
 
 typedef enum SearchState { SEARCH_GOING, SEARCH_FOUND, SEARCH_UNREACHABLE } SearchState;
 
-/* A portal, or with NO_NODE a tile of the goal. */
+/* A portal, or with NO_NODE a whole tile: one of the goal, or one where an earlier search left portals open. */
 typedef struct SearchEntry {
     float estimate;
     int32_t row, portal;
