@@ -31,6 +31,21 @@ bool memory_reserve(Memory *memory, void *items, int32_t *capacity, int64_t need
 /* The same, but the rest is not zeroed. A large block then grows with no copy, and touches no page early. */
 bool memory_extend(Memory *memory, void *items, int32_t *capacity, int64_t needed, size_t item_size);
 
+/* Has the same allocator and counts of its own, for another thread. Either may free what the other took. */
+static inline Memory memory_branch(const Memory *memory)
+{
+    return (Memory){memory->allocate, memory->release, .context = memory->context};
+}
+
+/* Moves a branch's counts back. Its bytes have wrapped if it freed more than it took. */
+static inline void memory_merge(Memory *memory, Memory *branch)
+{
+    memory->bytes += branch->bytes;
+    memory->allocations += branch->allocations;
+    memory->refused |= branch->refused;
+    *branch = memory_branch(memory);
+}
+
 #define NEW(memory, Type, count) ((Type *)memory_take(memory, (size_t)(count), sizeof(Type)))
 #define NEW_SCRATCH(memory, Type, count) ((Type *)memory_take_scratch(memory, (size_t)(count), sizeof(Type)))
 

@@ -5,8 +5,9 @@
 /* Slots a tick; between the two, as many as make a round in ROUND_TICKS. */
 enum { FEWEST_REPORTS = 64, MOST_REPORTS = 2048, ROUND_TICKS = 15 };
 
-static void report_positions(Orders *orders)
+void field_feedback_report_positions(Orders *orders)
 {
+    if (!fields_want_reports(orders->fields)) return;
     Crowd *crowd = orders->crowd;
     /* A power of two, so that the round keeps its pace while the crowd grows. */
     int32_t slots = FEWEST_REPORTS;
@@ -30,10 +31,9 @@ static bool count_traffic(void *context, int32_t slot, Vec2 position)
     return true;
 }
 
-void field_feedback_give(Orders *orders)
+void field_feedback_count_traffic(Orders *orders)
 {
     Crowd *crowd = orders->crowd;
-    if (fields_want_reports(orders->fields)) report_positions(orders);
     Box strip;
     if (!fields_open_traffic(orders->fields, crowd->population, &strip)) return;
     crowd_visit(crowd, strip, count_traffic, orders);

@@ -4,7 +4,8 @@
 
 #include "motion/orders/orders.h"
 
-/* On the calling thread, after fields_plan. */
-void field_feedback_give(Orders *orders);
+/* On the calling thread: the first after fields_plan, and the second after fields_publish. */
+void field_feedback_count_traffic(Orders *orders);
+void field_feedback_report_positions(Orders *orders);
 
 #endif

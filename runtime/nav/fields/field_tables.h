@@ -37,6 +37,7 @@ typedef struct WayQueue {
 } WayQueue;
 
 typedef struct FieldTables {
+    Memory memory; /* a branch of the fields', for the search of this tick */
     TileCache cache;
     PortalSearch search;
     WayQueue queues[URGENCIES];

@@ -35,9 +35,11 @@ bool fields_must_be_asked(const Fields *fields, FieldId field);
 /* Drops the cached fields that nobody holds, of goals within the region. */
 void fields_forget(Fields *fields, const Region *region);
 
-/* A tick calls these in order. Plan and publish run on the calling thread. Plan returns the number of tasks, which run
- * on any threads, beside each other and readers, and never allocate. A job that finds no memory waits. */
+/* A tick calls these in order. Plan and publish run on the calling thread. Search grows the tables, on any thread that
+ * may allocate, and beside no other call here. Plan returns the number of tasks for work, which run on any threads,
+ * beside each other and readers, and never allocate. A job that finds no memory waits. */
 int32_t fields_plan(Fields *fields);
+void fields_search(Fields *fields);
 void fields_work(Fields *fields, int32_t task);
 void fields_publish(Fields *fields);
 
@@ -52,8 +54,8 @@ void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius
 /* Whether even users who are not watched must be reported, since the whole field may have cut some of them off. */
 bool fields_may_miss_a_way(const Fields *fields, FieldId id);
 
-/* Between plan and work. If fields_open_traffic returns true, everyone in the box is to be counted, for the goals that
- * have a crowd weight. */
+/* Between plan and search. If fields_open_traffic returns true, everyone in the box is to be counted, for the goals
+ * that have a crowd weight. */
 bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box);
 void fields_count_traffic(Fields *fields, Vec2 point, Vec2 velocity);
 void fields_close_traffic(Fields *fields);

@@ -100,10 +100,11 @@ int32_t resolution_for(const Level *level, const FieldDemand *demand, const Fiel
                        FieldUse use)
 {
     const bool must = use == USE_WHOLE_ONLY;
-    const float small = use == USE_ONCE ? SMALL_FIELD_USED_ONCE : SMALL_FIELD;
     const float finest = cell_count(level, 1);
     const float all = finest * (float)demand->fields;
-    if (finest <= small && all <= min_float(SMALL_DEMAND, (float)demand->allowance)) return 1;
+    if (finest <= SMALL_FIELD && all <= min_float(SMALL_DEMAND, (float)demand->allowance) &&
+        (finest <= SMALL_FIELD_USED_ONCE || use != USE_UNTRIED || region_area(spec->goal) > 0))
+        return 1;
     if (!must && users < FEWEST_USERS) return 0;
     /* Half is shared evenly, and half by users, who each pay for coarse cells with more queries of the exact walls. */
     const float share = (1 / (float)demand->fields + (float)users / (float)demand->users) / 2;

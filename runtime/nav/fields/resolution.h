@@ -27,7 +27,7 @@ typedef struct FieldDemand {
 bool resolution_needs_field(int32_t users, bool must);
 
 typedef enum FieldUse {
-    USE_ONCE, /* a point, which is given up when its users are there */
+    USE_UNTRIED, /* if its goal is a point, it may well be given up as soon as its users are there */
     USE_LASTING,
     USE_WHOLE_ONLY
 } FieldUse;

@@ -113,7 +113,7 @@ static FieldUse use_of(const Field *field, const FieldDemand *demand)
 {
     if (must_be_whole(field)) return USE_WHOLE_ONLY;
     const bool has_finest = field->solution.codes && field->solution.coarseness == 1;
-    return demand->at_once || has_finest || field->brief || region_area(field->spec.goal) > 0 ? USE_LASTING : USE_ONCE;
+    return demand->at_once || has_finest || field->brief ? USE_LASTING : USE_UNTRIED;
 }
 
 /* A whole field that is no longer earned is kept until it would have to be solved again. */
@@ -323,7 +323,6 @@ int32_t fields_plan(Fields *fields)
     Work assessing = ASSESSING_WORK;
     Backlog backlog = review_all(fields, &assessing);
     choose_tables(fields, &backlog);
-    table_requests_work(fields, false);
     fields->wants_traffic = backlog.crowd_aware && !backlog.behind_crowd;
     fields->congestion.ticks += fields->congestion.ticks < INT32_MAX;
     if (backlog.rebuilds == 0 && !backlog.behind_crowd && busy_jobs(fields) == 0) {
@@ -335,6 +334,15 @@ int32_t fields_plan(Fields *fields)
     return hand_out_work(fields, fields->budget - (ASSESSING_WORK - assessing));
 }
 
+void fields_search(Fields *fields)
+{
+    FieldTables *tables = &fields->tables;
+    tables->memory = memory_branch(fields->memory);
+    tables->cache.context.memory = &tables->memory;
+    table_requests_work(fields, false);
+    tables->cache.context.memory = fields->memory;
+}
+
 void fields_work(Fields *fields, int32_t task)
 {
     FieldJob *job = fields->running[task];
@@ -344,6 +352,7 @@ void fields_work(Fields *fields, int32_t task)
 
 void fields_publish(Fields *fields)
 {
+    memory_merge(fields->memory, &fields->tables.memory);
     for (FieldJob *job = fields->jobs; job < fields->jobs + FIELD_JOBS; job++) {
         if (job->stage != JOB_DONE) continue;
         field_cache_adopt(fields, job->field, &job->solver);

@@ -22,6 +22,8 @@ static Terrain terrain_of(const Fields *fields, const Field *field)
     return (Terrain){.level = fields->level, field->spec.mask, field->spec.radius};
 }
 
+static Memory *memory_of(const Fields *fields) { return fields->tables.cache.context.memory; }
+
 /* ---- Requests ---- */
 
 static int32_t waiting_in(const WayQueue *queue) { return queue->requests.count - queue->first; }
@@ -35,7 +37,7 @@ static bool enqueue(Fields *fields, WayQueue *queue, WayRequest request)
         queue->baked = max_int(queue->baked - queue->first, 0);
         queue->first = 0;
     }
-    return ARRAY_PUSH(fields->memory, queue->requests, request);
+    return ARRAY_PUSH(memory_of(fields), queue->requests, request);
 }
 
 static TableRow *row_at(const FieldTable *table, Vec2 point)
@@ -49,12 +51,12 @@ static void request_way(Fields *fields, FieldId id, Vec2 from, WayUrgency urgenc
 {
     Field *field = &fields->fields.items[id];
     if (!field->table) {
-        field->table = NEW(fields->memory, FieldTable, 1);
+        field->table = NEW(memory_of(fields), FieldTable, 1);
         if (!field->table) return;
         field->table->debounce = -TABLE_REST_TICKS;
     }
     GoalTable *table = &field->table->current;
-    const int32_t row = goal_table_add(table, fields->memory, tile_index(from.x), tile_index(from.y));
+    const int32_t row = goal_table_add(table, memory_of(fields), tile_index(from.x), tile_index(from.y));
     if (row == NO_ROW || table->rows.items[row].asked ||
         !enqueue(fields, &fields->tables.queues[urgency], (WayRequest){id, from, false}))
         return;
@@ -105,14 +107,14 @@ static bool restart(Fields *fields, Field *field)
     for (int32_t i = 0; i < table->current.rows.count; i++) {
         const TableRow *old = &table->current.rows.items[i];
         if (!old->asked) continue;
-        const int32_t row = goal_table_add(&fresh, fields->memory, old->x, old->y);
+        const int32_t row = goal_table_add(&fresh, memory_of(fields), old->x, old->y);
         if (row == NO_ROW) {
-            goal_table_free(&fresh, fields->memory);
+            goal_table_free(&fresh, memory_of(fields));
             return false;
         }
         fresh.rows.items[row].asked = true;
     }
-    goal_table_free(&table->previous, fields->memory);
+    goal_table_free(&table->previous, memory_of(fields));
     table->previous = table->current;
     table->current = fresh;
     table->age = 0;
@@ -277,7 +279,7 @@ static void follow_level(Fields *fields)
         table->age += table->age < TABLE_OLD_TICKS;
         table->debounce -= table->debounce > -TABLE_REST_TICKS;
         if (table->age == TABLE_OLD_TICKS && table->previous.rows.items)
-            goal_table_free(&table->previous, fields->memory);
+            goal_table_free(&table->previous, memory_of(fields));
         for (uint64_t number = seen; number < end; number++) {
             const LevelChange change = level_change(level, number);
             if (change_matters(&change, &field->spec.mask)) note_change(fields, field, change.box, until);

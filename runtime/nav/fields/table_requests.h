@@ -1,4 +1,4 @@
-/* Grows goals' tables where their users ask, by a counted amount of work a tick, on the calling thread. */
+/* Grows goals' tables where their users ask, by a counted amount of work a tick. */
 #ifndef THRONG_FIELDS_TABLE_REQUESTS_H
 #define THRONG_FIELDS_TABLE_REQUESTS_H
 

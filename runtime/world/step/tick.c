@@ -1,5 +1,6 @@
 /* A tick has three parts. It begins and ends on the calling thread, where anything may change. Its middle runs on the
- * workers, perhaps while the host draws, so it allocates nothing and leaves alone all that drawing reads. */
+ * workers, perhaps while the host draws, so it never calls the host's allocator, and leaves alone all that
+ * drawing reads. */
 #include "world/step/tick.h"
 
 #include "base/core/sort.h"
@@ -186,8 +187,7 @@ static void plan_background(ThrongWorld *world)
         routes_finish(world->routes, world->pool);
     }
     clock->field_tasks = fields_plan(world->fields);
-    field_feedback_give(&world->orders);
-    clock->fields_lag = fields_pending(world->fields) > 0;
+    field_feedback_count_traffic(&world->orders);
     clock->route_tasks = routes_plan(world->routes);
     bool cut_short;
     clock->renewal_tasks = renewal_plan(crowd, world->budget.quota, &cut_short);
@@ -246,7 +246,15 @@ static void tick_begin(ThrongWorld *world)
     world->clock.in_flight = true;
 }
 
-static void tick_middle(void *context)
+static void search_tables(ThrongWorld *world)
+{
+    const double started = clock_milliseconds();
+    fields_search(world->fields);
+    world->clock.fields_lag = fields_pending(world->fields) > 0;
+    world->clock.pass_ms[PASS_ADMIT] += clock_milliseconds() - started;
+}
+
+static void run_passes(void *context)
 {
     ThrongWorld *world = context;
     const WorldClock *clock = &world->clock;
@@ -263,6 +271,12 @@ static void tick_middle(void *context)
         pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
     }
     end_pass(world, PASS_FLIGHT, time);
+}
+
+static void tick_middle(void *world)
+{
+    search_tables(world);
+    run_passes(world);
 }
 
 /* Threads list the order results in any order, so they are sorted by id. */
@@ -292,6 +306,7 @@ static void tick_end(ThrongWorld *world)
     crowd->tick++;
     fields_publish(world->fields);
     routes_publish(world->routes);
+    field_feedback_report_positions(&world->orders);
     act_on_results(world);
     impulses_tick(crowd);
     ground_effects_tick(&world->links);
@@ -333,7 +348,9 @@ void tick_launch(ThrongWorld *world)
 {
     world->clock.pipelined = true;
     tick_begin(world);
-    pool_launch(world->pool, tick_middle, world);
+    const bool has_host_allocator = world->memory.allocate != NULL;
+    if (has_host_allocator) search_tables(world);
+    pool_launch(world->pool, has_host_allocator ? run_passes : tick_middle, world);
 }
 
 void tick_finish(ThrongWorld *world)

@@ -84,7 +84,9 @@ void fixture_clutter(LevelFixture *fixture, Random *random, int32_t count, Vec2 
 void fixture_tick(LevelFixture *fixture)
 {
     level_tick(fixture->level);
-    for (int32_t task = fields_plan(fixture->fields); task-- > 0;) {
+    const int32_t tasks = fields_plan(fixture->fields);
+    fields_search(fixture->fields);
+    for (int32_t task = tasks; task-- > 0;) {
         const uint64_t allocations = fixture->memory.allocations;
         fields_work(fixture->fields, task);
         if (fixture->memory.allocations != allocations) ck_abort_msg("the work allocated");

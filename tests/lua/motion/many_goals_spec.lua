@@ -34,6 +34,21 @@ describe("in a town with a goal in every house", function()
     end)
   end
 
+  it("ways that are sought while the host draws are the same, and their memory is counted #threads", function()
+    local world = send_everybody("mid", { threads = 2 })
+    local twin = send_everybody("mid", { threads = 2, pipelined = true })
+    for _ = 1, 20 do
+      for _, each in ipairs { world, twin } do
+        each:update(1 / 30)
+        each:instances()
+      end
+    end
+    assert.equal(world:hash(), twin:hash())
+    assert.near(world:stats().bytes, twin:stats().bytes, 1000)
+    world:close()
+    twin:close()
+  end)
+
   it("a run goes on the same from a save, while ways are sought and doors shut", function()
     local world = send_everybody "mid"
     local twin = send_everybody("mid", { threads = 2 })
