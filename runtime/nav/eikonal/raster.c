@@ -158,15 +158,17 @@ static bool draw_wall(Raster *raster, const Level *level, Work *work)
     const float fade = wall.radius > 0 ? CORNER_FADE : WALL_FADE;
     const Wall reach = {wall.a, wall.b, wall.radius + raster->passages->radius + max_float(grid->cell, fade)};
     const CellSpan rows = cell_grid_wall_rows(grid, &reach);
-    for (; rows.first + cursor->step <= rows.last; cursor->step++) {
-        if (*work <= 0) return true;
-        const CellSpan columns = cell_grid_wall_columns(grid, &reach, rows.first + cursor->step);
-        if (tolls) draw_toll_row(raster, level, &wall, rows.first + cursor->step, columns, work);
-        else draw_wall_row(raster, level, &wall, rows.first + cursor->step, columns);
-        *work -= WORK_STEP + (columns.last - columns.first + 1) * WORK_DISTANCE * 3 / 2;
+    const int32_t row = rows.first + cursor->step++;
+    if (row <= rows.last) {
+        const CellSpan columns = cell_grid_wall_columns(grid, &reach, row);
+        if (tolls) draw_toll_row(raster, level, &wall, row, columns, work);
+        else draw_wall_row(raster, level, &wall, row, columns);
+        *work -= (columns.last - columns.first + 1) * WORK_DISTANCE * 3 / 2;
+    } else if (cursor->part + 1 < piece_wall_count(piece)) {
+        cursor_next_part(cursor);
+    } else {
+        cursor_next_piece(cursor);
     }
-    if (cursor->part + 1 < piece_wall_count(piece)) cursor_next_part(cursor);
-    else cursor_next_piece(cursor);
     return true;
 }
 

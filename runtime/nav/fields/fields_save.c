@@ -192,7 +192,7 @@ static void check_jobs(Archive *archive, const Fields *fields, const SavedJob *j
 static void archive_work(Archive *archive, Fields *fields, SavedFields *work)
 {
     work->raster_count = archive_open_list(archive, "rasters", fields->rasters.count, INT32_MAX);
-    /* A replay may end a few steps from where the work was, so the hash has only what each job was charged. */
+    /* What each job was charged stands for these in the hash. */
     if (!archive->hashing)
         work->rasters = ARCHIVE_GATHER(archive, SavedRaster, get_raster, fields, work->raster_count, RASTER);
     archive_close(archive);
