@@ -76,7 +76,7 @@ static ThrongStatus shape_lift(const Floors *floors, Link *link, Error *error)
     return THRONG_OK;
 }
 
-static ThrongStatus shape_link(const Floors *floors, Link *link, Error *error)
+static ThrongStatus shape_by_type(const Floors *floors, Link *link, Error *error)
 {
     const bool is_lift = link->type == THRONG_LINK_LIFT;
     link->stop_count = !is_lift ? 2 : link->floors && link->shape ? link->floors->count : 0;
@@ -92,6 +92,29 @@ static ThrongStatus shape_link(const Floors *floors, Link *link, Error *error)
                       units_point_in(&floors->units, link->ends[i].x, link->ends[i].y), error, &link->stops[i]));
     link->surface.bounds = box_around(link->stops[0].at, LINK_MARGIN);
     return THRONG_OK;
+}
+
+static ThrongStatus shape_link(const Floors *floors, Link *link, Error *error)
+{
+    const ThrongStatus status = shape_by_type(floors, link, error);
+    if (status != THRONG_OK) error_prefix(error, "links.%s.", link->surface.name->text);
+    return status;
+}
+
+/* What the floor's bounds must hold: an end that misses its floor leads nowhere, but must not lead into another slot.
+ */
+static Box room_for_end(const Link *link, int32_t stop)
+{
+    const Box end = link_is_flight(link)
+                        ? box_union(box_around(link->edges[stop][0], 0), box_around(link->edges[stop][1], 0))
+                        : box_around(link->stops[stop].at, 0);
+    return box_grow(end, APRON + 1);
+}
+
+static void shift_stops(const Floors *floors, Link *link)
+{
+    for (Stop *stop = link->stops; stop < link->stops + link->stop_count; stop++)
+        stop->at = vec_add(stop->at, floors->floors.items[stop->floor].surface.slot.shift);
 }
 
 /* ---- Slots ---- */
@@ -137,32 +160,45 @@ static float find_free_band(const Floors *floors, float height, float *top)
     }
 }
 
-/* The ground keeps its real coordinates. New shelves take the room of those that have gone, or else the plane would
- * grow with every link that a game makes and removes. */
+static PlaneSlot slot_at(Box room, Vec2 corner)
+{
+    const Vec2 shift = vec_sub(corner, room.low);
+    return (PlaneSlot){box_shifted(room, shift), shift};
+}
+
+/* As text is read. */
+static bool comes_before(Box a, Box b) { return a.low.y < b.low.y || (a.low.y == b.low.y && a.low.x < b.low.x); }
+
+/* The ground keeps its real coordinates. New slots first fill the last shelf. New shelves take the room of those that
+ * have gone, or else the plane would grow with every link that a game makes and removes. */
 static void find_slots(Floors *floors, bool keep)
 {
     const Box ground = surface_room(floors, GROUND_FLOOR);
     floors->floors.items[GROUND_FLOOR].surface.slot = (PlaneSlot){.box = ground};
+    Box last = ground;
     float area = 0;
     for (int32_t i = 1; i < floors_surface_count(floors); i++) {
-        if (!keep || !keeps_slot(floors, i)) floors_surface(floors, i)->slot = (PlaneSlot){0};
+        PlaneSlot *slot = &floors_surface(floors, i)->slot;
+        if (!keep || !keeps_slot(floors, i)) *slot = (PlaneSlot){0};
+        else if (comes_before(last, slot->box)) last = slot->box;
         area += box_size(surface_room(floors, i)).x * box_size(surface_room(floors, i)).y;
     }
     const float right = max_float(ground.high.x, ground.low.x + area / TALLEST_PLANE);
-    Vec2 corner = ground.low; /* of the next slot on the shelf that is being filled */
-    float bottom = ground.high.y;
-    float band_end = -INFINITY;
+    Vec2 corner = vec(last.high.x, last.low.y); /* of the next slot on the shelf that is being filled */
+    float bottom = last.high.y;
+    float band_top = ground.high.y;
+    float band_end = box_equal(last, ground) ? -INFINITY : INFINITY; /* the ground has no shelf */
     for (int32_t i = 1; i < floors_surface_count(floors); i++) {
         PlaneSlot *slot = &floors_surface(floors, i)->slot;
         if (slot->box.high.x > slot->box.low.x) continue;
         const Box room = surface_room(floors, i);
         if (corner.x + box_size(room).x > right || corner.y + box_size(room).y > band_end) {
             close_shelf(floors, corner.y, bottom);
-            band_end = find_free_band(floors, box_size(room).y, &bottom);
-            corner = vec(ground.low.x, bottom);
+            band_end = find_free_band(floors, box_size(room).y, &band_top);
+            corner = vec(ground.low.x, band_top);
+            bottom = band_top;
         }
-        slot->shift = vec_sub(corner, room.low);
-        slot->box = box_shifted(room, slot->shift);
+        *slot = slot_at(room, corner);
         corner.x = slot->box.high.x;
         bottom = max_float(bottom, slot->box.high.y);
     }
@@ -180,21 +216,36 @@ static bool plane_fits(Box plane)
            max_float(box_size(plane).x, box_size(plane).y) <= THRONG_MAX_LEVEL_METERS;
 }
 
+/* A change of the plane costs as much as all the level, so it grows by a share of what the links take. */
+static Box plane_with_room(const Floors *floors)
+{
+    Box plane = floors->plane;
+    float area = 0;
+    for (int32_t i = 0; i < floors->links.count; i++) {
+        const Vec2 size = box_size(floors->links.items[i].surface.slot.box);
+        area += size.x * size.y;
+    }
+    plane.high.y += floorf(0.5F * area / box_size(plane).x);
+    return plane_fits(plane) ? plane : floors->plane;
+}
+
+static bool reserve_slots(Floors *floors)
+{
+    return ARRAY_RESERVE(floors->memory, floors->slots, floors_surface_count(floors)) &&
+           ARRAY_RESERVE(floors->memory, floors->slot_surfaces, floors_surface_count(floors));
+}
+
 static bool list_slots(Floors *floors)
 {
     const int32_t count = floors_surface_count(floors);
-    if (!ARRAY_RESERVE(floors->memory, floors->slots, count) ||
-        !ARRAY_RESERVE(floors->memory, floors->slot_surfaces, count))
-        return false;
+    if (!reserve_slots(floors)) return false;
     PlaneSlot *slots = floors->slots.items;
     int32_t *surfaces = floors->slot_surfaces.items;
     floors->slots.count = floors->slot_surfaces.count = count;
     for (int32_t i = 0; i < count; i++) {
         const PlaneSlot slot = floors_surface(floors, i)->slot;
         int32_t at = i;
-        for (; at > 0; at--) {
-            const Vec2 before = slots[at - 1].box.low;
-            if (before.y < slot.box.low.y || (before.y == slot.box.low.y && before.x < slot.box.low.x)) break;
+        for (; at > 0 && !comes_before(slots[at - 1].box, slot.box); at--) {
             slots[at] = slots[at - 1];
             surfaces[at] = surfaces[at - 1];
         }
@@ -301,15 +352,10 @@ static ThrongStatus shape_surfaces(Floors *floors, Error *error)
         floor->surface.bounds = box_grow(box, WALL_MARGIN);
     }
     for (Link *link = floors->links.items; link < floors->links.items + floors->links.count; link++) {
-        const ThrongStatus status = shape_link(floors, link, error);
-        if (status != THRONG_OK) return error_prefix(error, "links.%s.", link->surface.name->text), status;
-        /* An end that misses its floor leads nowhere, but must not lead into another slot. */
+        TRY(shape_link(floors, link, error));
         for (int32_t i = 0; i < link->stop_count; i++) {
             Box *bounds = &floors->floors.items[link->stops[i].floor].surface.bounds;
-            const Box end = link_is_flight(link)
-                                ? box_union(box_around(link->edges[i][0], 0), box_around(link->edges[i][1], 0))
-                                : box_around(link->stops[i].at, 0);
-            *bounds = box_union(*bounds, box_grow(end, APRON + 1));
+            *bounds = box_union(*bounds, room_for_end(link, i));
         }
     }
     for (int32_t i = 0; i < floors->seam_defs.count; i++) {
@@ -321,6 +367,7 @@ static ThrongStatus shape_surfaces(Floors *floors, Error *error)
 
 ThrongStatus floors_lay_out(Floors *floors, Error *error)
 {
+    const Box had = floors->plane;
     TRY(shape_surfaces(floors, error));
     find_slots(floors, true);
     if (!plane_fits(floors->plane)) find_slots(floors, false);
@@ -328,8 +375,34 @@ ThrongStatus floors_lay_out(Floors *floors, Error *error)
         return FAIL(error, THRONG_ERROR_LIMIT,
                     "floors: laid side by side, they and the links would not fit a square of %g",
                     units_length_out(&floors->units, THRONG_MAX_LEVEL_METERS));
-    for (Link *link = floors->links.items; link < floors->links.items + floors->links.count; link++)
-        for (Stop *stop = link->stops; stop < link->stops + link->stop_count; stop++)
-            stop->at = vec_add(stop->at, floors->floors.items[stop->floor].surface.slot.shift);
+    if (had.high.x > had.low.x)
+        floors->plane = box_holds(had, floors->plane) && plane_fits(had) ? had : plane_with_room(floors);
+    for (int32_t i = 0; i < floors->links.count; i++) shift_stops(floors, &floors->links.items[i]);
     return list_slots(floors) && list_seams(floors) ? THRONG_OK : FAIL_MEMORY(error);
+}
+
+ThrongStatus link_lay_out(Floors *floors, Link *link, Error *error, bool *out_fits)
+{
+    TRY(shape_link(floors, link, error));
+    *out_fits = true;
+    for (int32_t i = 0; i < link->stop_count; i++)
+        *out_fits &= box_holds(floors->floors.items[link->stops[i].floor].surface.bounds, room_for_end(link, i));
+    shift_stops(floors, link);
+
+    Surface *surface = &link->surface;
+    const Box room = surface_room(floors, link_surface(floors, link));
+    const Box last = floors->slots.items[floors->slots.count - 1].box;
+    surface->slot = slot_at(room, vec(last.high.x, last.low.y));
+    if (floors->slots.count > 1 && surface->slot.box.high.y <= last.high.y &&
+        box_holds(floors->plane, box_shifted(surface->bounds, surface->slot.shift)))
+        surface->slot.box.high.y = last.high.y;
+    else surface->slot = slot_at(room, vec(floors->slots.items[0].box.low.x, last.high.y));
+    *out_fits &= box_holds(floors->plane, box_shifted(surface->bounds, surface->slot.shift));
+    return reserve_slots(floors) ? THRONG_OK : FAIL_MEMORY(error);
+}
+
+void link_list_slot(Floors *floors, const Link *link)
+{
+    floors->slots.items[floors->slots.count++] = link->surface.slot;
+    floors->slot_surfaces.items[floors->slot_surfaces.count++] = link_surface(floors, link);
 }

@@ -82,7 +82,7 @@ static void add_flight_end(const Floors *floors, const Seam *seam, Clipper *clip
     }
 }
 
-static ThrongStatus make_walls(Floors *floors, int32_t number, Error *error)
+static ThrongStatus fill_off_ground(Floors *floors, int32_t number, Error *error)
 {
     Surface *surface = floors_surface(floors, number);
     const Link *link = surface_link(floors, number);
@@ -111,17 +111,42 @@ static ThrongStatus make_walls(Floors *floors, int32_t number, Error *error)
     return shape_list_finish(&list, error, &surface->walls[WALL_OFF_GROUND]);
 }
 
-ThrongStatus floors_make_walls(Floors *floors, Error *error)
+ThrongStatus surface_make_walls(Floors *floors, int32_t number, Error *error)
+{
+    Surface *surface = floors_surface(floors, number);
+    TRY(fill_off_ground(floors, number, error));
+    ShapeList list = shape_list(floors, surface->slot.shift);
+    const Quad edge = quad_of_box(number == GROUND_FLOOR         ? floors->bounds
+                                  : surface_link(floors, number) ? surface->bounds
+                                                                 : box_common(surface->bounds, floors->bounds));
+    add_outline(&list, &edge);
+    return shape_list_finish(&list, error, &surface->walls[WALL_EDGE]);
+}
+
+/* Whether all that its walls are made from is the same. */
+static bool is_as_before(const Floors *floors, const Surface *surface, const Floors *old, const Surface *before)
+{
+    if (surface->hash != before->hash || !box_equal(surface->bounds, before->bounds) ||
+        !vec_is_zero(vec_sub(surface->slot.shift, before->slot.shift)) || !box_equal(floors->bounds, old->bounds) ||
+        surface->seam_count != before->seam_count)
+        return false;
+    for (int32_t i = 0; i < surface->seam_count; i++) {
+        const Seam *seam = seam_of(floors, surface, i);
+        const Seam *former = seam_of(old, before, i);
+        if (floors_surface(floors, seam->other)->hash != floors_surface(old, former->other)->hash) return false;
+    }
+    return true;
+}
+
+ThrongStatus floors_make_walls(Floors *floors, const Floors *old, Error *error)
 {
     for (int32_t i = 0; i < floors_surface_count(floors); i++) {
         Surface *surface = floors_surface(floors, i);
-        TRY(make_walls(floors, i, error));
-        ShapeList list = shape_list(floors, surface->slot.shift);
-        const Quad edge = quad_of_box(i == GROUND_FLOOR         ? floors->bounds
-                                      : surface_link(floors, i) ? surface->bounds
-                                                                : box_common(surface->bounds, floors->bounds));
-        add_outline(&list, &edge);
-        TRY(shape_list_finish(&list, error, &surface->walls[WALL_EDGE]));
+        const Surface *before = floors_namesake(old, surface);
+        if (!before || !is_as_before(floors, surface, old, before)) TRY(surface_make_walls(floors, i, error));
+        else
+            for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++)
+                surface->walls[wall] = before->walls[wall] ? region_retain(before->walls[wall]) : NULL;
     }
     return THRONG_OK;
 }

@@ -6,8 +6,9 @@
 
 #define LONGEST_LANDING 0.5F /* m by which a flight may end short of its floor */
 
-/* Gives each surface its walls, once the floors are laid out. */
-ThrongStatus floors_make_walls(Floors *floors, Error *error);
+/* These give surfaces their walls, once they are laid out. Those that are as in `old`, which may be NULL, share its. */
+ThrongStatus floors_make_walls(Floors *floors, const Floors *old, Error *error);
+ThrongStatus surface_make_walls(Floors *floors, int32_t number, Error *error);
 
 typedef enum Fitting {
     FIT_GROUND, /* what would leave the slot is cut off, and so is what lies past a seam */

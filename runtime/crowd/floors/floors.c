@@ -2,6 +2,8 @@
 
 #include "level/shapes/region_pieces.h"
 
+#include <string.h>
+
 static const float SEAM_SLACK = 0.01F; /* m: someone who stands on a seam has not passed it */
 
 static void surface_release(Surface *surface)
@@ -47,11 +49,58 @@ Rider *link_rider(const Link *link, ThrongAgentId agent)
     return NULL;
 }
 
+/* The index of the link with that name, or of the first that would follow it. */
+static int32_t link_index(const Floors *floors, const Name *name)
+{
+    int32_t low = 0;
+    for (int32_t high = floors->links.count; low < high;) {
+        const int32_t middle = low + (high - low) / 2;
+        const Name *own = floors->links.items[middle].surface.name;
+        if (own == name) return middle;
+        if (strcmp(own->text, name->text) < 0) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
 int32_t floors_surface_named(const Floors *floors, const Name *name)
 {
-    for (int32_t i = 0; floors && i < floors_surface_count(floors); i++)
-        if (floors_surface(floors, i)->name == name) return i;
-    return NO_SURFACE;
+    if (!floors || !name) return NO_SURFACE;
+    for (int32_t i = 0; i < floors->floors.count; i++)
+        if (floors->floors.items[i].surface.name == name) return i;
+    const int32_t index = link_index(floors, name);
+    const bool found = index < floors->links.count && floors->links.items[index].surface.name == name;
+    return found ? floors->floors.count + index : NO_SURFACE;
+}
+
+/* Adds `change` to the numbers of the surfaces from `first` on. */
+static void renumber(Floors *floors, int32_t first, int32_t change)
+{
+    for (int32_t i = 0; i < floors->slot_surfaces.count; i++)
+        floors->slot_surfaces.items[i] += floors->slot_surfaces.items[i] >= first ? change : 0;
+    for (int32_t i = 0; i < floors->seams.count; i++) {
+        Seam *seam = &floors->seams.items[i];
+        seam->surface += seam->surface >= first ? change : 0;
+        seam->other += seam->other >= first ? change : 0;
+    }
+}
+
+Link *floors_insert_link(Floors *floors, Name *name)
+{
+    if (!ARRAY_RESERVE(floors->memory, floors->links, floors->links.count + 1)) return NULL;
+    const int32_t index = link_index(floors, name);
+    Link *link = &floors->links.items[index];
+    memmove(link + 1, link, (size_t)(floors->links.count++ - index) * sizeof *link);
+    *link = (Link){.surface.name = name};
+    renumber(floors, link_surface(floors, link), 1);
+    return link;
+}
+
+void floors_drop_link(Floors *floors, Link *link)
+{
+    link_release(link, floors->memory);
+    memmove(link, link + 1, (size_t)(floors->links.items + --floors->links.count - link) * sizeof *link);
+    renumber(floors, link_surface(floors, link), -1);
 }
 
 /* ---- Heights ---- */

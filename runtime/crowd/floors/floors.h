@@ -134,7 +134,7 @@ typedef struct Floors {
     Units units;
     Box bounds, plane; /* of the level as the host sees it, and of all slots */
     ARRAY(Floor) floors;
-    ARRAY(Link) links;
+    ARRAY(Link) links; /* in order of name */
     ARRAY(SeamDef) seam_defs;
     /* Laid out from the above. Surfaces are numbered with the floors first, and then the links. */
     ARRAY(Seam) seams; /* by surface */
@@ -147,12 +147,22 @@ typedef struct Floors {
 void floors_destroy(Floors *floors);
 void link_release(Link *link, Memory *memory);
 
+/* Adds a link that has only its name, and no slot. Those after it move up. NULL when memory runs out. */
+Link *floors_insert_link(Floors *floors, Name *name);
+/* For one that has no seams, and whose slot is not listed. */
+void floors_drop_link(Floors *floors, Link *link);
+
 static inline int32_t floors_surface_count(const Floors *floors) { return floors->floors.count + floors->links.count; }
 
 /* NULL for a floor. */
 static inline Link *surface_link(const Floors *floors, int32_t surface)
 {
     return surface >= floors->floors.count ? &floors->links.items[surface - floors->floors.count] : NULL;
+}
+
+static inline int32_t link_surface(const Floors *floors, const Link *link)
+{
+    return floors->floors.count + (int32_t)(link - floors->links.items);
 }
 
 static inline Surface *floors_surface(const Floors *floors, int32_t surface)
@@ -211,6 +221,13 @@ Rider *link_rider(const Link *link, ThrongAgentId agent);
 
 /* NO_SURFACE for none. */
 int32_t floors_surface_named(const Floors *floors, const Name *name);
+
+/* That of these floors, which may be NULL, with the same name as another's. NULL for none. */
+static inline const Surface *floors_namesake(const Floors *floors, const Surface *surface)
+{
+    const int32_t number = floors_surface_named(floors, surface->name);
+    return floors && number != NO_SURFACE ? floors_surface(floors, number) : NULL;
+}
 
 /* In metres, at a real point. */
 float surface_height(const Floors *floors, int32_t surface, Vec2 real);

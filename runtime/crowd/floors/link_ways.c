@@ -108,3 +108,18 @@ void floors_set_crossings(Floors *floors, Level *level)
     level_set_slots(level, floors->slots.items, floors->slots.count);
     level_set_crossings(level, floors->crossings.items, floors->crossings.count);
 }
+
+bool link_reserve_crossings(Floors *floors, const Link *link, Level *level)
+{
+    const int32_t most = link->stop_count * link->stop_count;
+    return ARRAY_RESERVE(floors->memory, floors->crossings, most) &&
+           level_reserve_crossings(level, most, floors_surface_count(floors));
+}
+
+void link_add_crossings(Floors *floors, const Link *link, Level *level)
+{
+    floors->crossings.count = 0;
+    if (link->open) list_rides(floors, link);
+    level_set_slots(level, floors->slots.items, floors->slots.count);
+    level_add_crossings(level, floors->crossings.items, floors->crossings.count);
+}

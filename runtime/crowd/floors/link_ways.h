@@ -20,4 +20,8 @@ bool seam_is_open(const Floors *floors, const Seam *seam, uint8_t *out_pass);
 bool floors_reserve_crossings(Floors *floors, Level *level);
 void floors_set_crossings(Floors *floors, Level *level);
 
+/* The same for one new link, no flight. It is added once its slot is listed. */
+bool link_reserve_crossings(Floors *floors, const Link *link, Level *level);
+void link_add_crossings(Floors *floors, const Link *link, Level *level);
+
 #endif

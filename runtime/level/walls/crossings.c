@@ -71,6 +71,17 @@ static void note_crossing(Level *level, uint64_t first_version, const Crossing *
     if (!has_key(others, course_hash(crossing))) note_end(level, first_version, box_shifted(box, crossing->shift));
 }
 
+static void add_new(Level *level, uint64_t first_version, const Crossing *crossings, int32_t count, CrossingKeys old)
+{
+    for (int32_t i = 0, handle = 0; i < count; i++) {
+        if (has_key(old, crossing_hash(&crossings[i]))) continue;
+        while (handle < level->crossings.count && level->crossings.items[handle].views) handle++;
+        level->crossings.count = max_int(level->crossings.count, handle + 1);
+        level->crossings.items[handle] = (LevelCrossing){crossings[i], VIEW_LIVE, first_version + 1};
+        note_crossing(level, first_version, &crossings[i], old);
+    }
+}
+
 void level_set_crossings(Level *level, const Crossing *crossings, int32_t count)
 {
     if (count == 0 && level->crossings.count == 0) return;
@@ -94,13 +105,12 @@ void level_set_crossings(Level *level, const Crossing *crossings, int32_t count)
         own->views &= VIEW_SETTLED;
         note_crossing(level, version, &own->way, fresh);
     }
-    for (int32_t i = 0, handle = 0; i < count; i++) {
-        if (has_key(old, crossing_hash(&crossings[i]))) continue;
-        while (handle < level->crossings.count && level->crossings.items[handle].views) handle++;
-        level->crossings.count = max_int(level->crossings.count, handle + 1);
-        level->crossings.items[handle] = (LevelCrossing){crossings[i], VIEW_LIVE, version + 1};
-        note_crossing(level, version, &crossings[i], old);
-    }
+    add_new(level, version, crossings, count, old);
+}
+
+void level_add_crossings(Level *level, const Crossing *crossings, int32_t count)
+{
+    add_new(level, level->version, crossings, count, (CrossingKeys){0});
 }
 
 float level_least_crossing_cost(const Level *level)

@@ -8,6 +8,7 @@
 bool level_reserve_crossings(Level *level, int32_t crossings, int32_t slots);
 /* Replaces them all. Those that stay the same are no change to the level. */
 void level_set_crossings(Level *level, const Crossing *crossings, int32_t count);
+void level_add_crossings(Level *level, const Crossing *crossings, int32_t count);
 void level_set_slots(Level *level, const PlaneSlot *slots, int32_t count);
 
 uint64_t crossing_hash(const Crossing *crossing);

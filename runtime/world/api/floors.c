@@ -51,9 +51,7 @@ ThrongStatus throng_world_set_link(ThrongWorld *world, const ThrongLinkDef *def)
 {
     USE_DEFAULT_FLOAT_MODE();
     TRY(world_enter(world));
-    Floors *floors;
-    TRY(floors_read_link(&world->reader, def, &floors));
-    return floors_replace(&world->editor, floors);
+    return link_set(&world->editor, def);
 }
 
 static ThrongStatus read_link_name(ThrongWorld *world, const char *name, Link **out_link)

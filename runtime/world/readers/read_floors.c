@@ -1,11 +1,11 @@
 #include "world/readers/read_floors.h"
-#include "crowd/floors/floor_walls.h"
-
-#include <stdlib.h>
 
 #include "crowd/floors/floor_defs.h"
+#include "crowd/floors/floor_walls.h"
 #include "level/walls/gates.h"
 #include "world/readers/defs.h"
+
+#include <stdlib.h>
 
 static const double FARTHEST = 1e5;        /* m up or down */
 static const float ESCALATOR_SPEED = 0.5F; /* m/s */
@@ -281,16 +281,17 @@ static ThrongStatus add_link(const Reader *reader, const ThrongLinkDef *defs, in
     if (floors_surface_named(floors, name) != NO_SURFACE)
         return FAIL(reader->error, THRONG_ERROR_INVALID, "links.%s: %s", def.name,
                     has_floor(floors, name) ? "a floor has that name" : "is given twice");
-    if (!ARRAY_PUSH(reader->memory, floors->links, ((Link){.surface.name = name}))) return FAIL_MEMORY(reader->error);
-    Link *link = &floors->links.items[floors->links.count - 1];
-    TRY_UNDER(reader->error, read_link(reader, floors, &def, link), "links.%s.", def.name);
     const Link *old = old_link(reader, name);
+    Link *link = floors_insert_link(floors, name);
+    if (!link) return FAIL_MEMORY(reader->error);
+    const ThrongStatus status = read_link(reader, floors, &def, link);
+    if (status != THRONG_OK) floors_drop_link(floors, link);
+    TRY_UNDER(reader->error, status, "links.%s.", def.name);
     const uint64_t removed = declared_hash(reader->declarations, name, REMOVED_LINK);
     link->declared = from_scene ? hash_mix(name->hash, link->surface.hash) : old ? old->declared : removed;
     if (from_scene && !old && link->declared == removed) {
         reader->declarations->by_name.items[name->id].staged[REMOVED_LINK] = reader->declarations->staging;
-        link_release(link, reader->memory);
-        floors->links.count--;
+        floors_drop_link(floors, link);
     }
     if (!old) return THRONG_OK;
     link->surface.slot = old->surface.slot;
@@ -309,19 +310,15 @@ static ThrongStatus keep_links(const Reader *reader, Floors *floors, bool declar
         if ((link->declared && !declared_too) || link->surface.name == except ||
             floors_surface_named(floors, link->surface.name) != NO_SURFACE || !has_its_floors(floors, link))
             continue;
-        if (!ARRAY_RESERVE(reader->memory, floors->links, floors->links.count + 1)) return FAIL_MEMORY(reader->error);
-        floors->links.items[floors->links.count++] = link_copy(link);
+        Link *copy = floors_insert_link(floors, link->surface.name);
+        if (!copy) return FAIL_MEMORY(reader->error);
+        *copy = link_copy(link);
     }
     if (floors->links.count <= THRONG_MAX_LINKS) return THRONG_OK;
     return FAIL(reader->error, THRONG_ERROR_LIMIT, "links: a level has at most %d", THRONG_MAX_LINKS);
 }
 
 /* ---- All of them ---- */
-
-static int compare_links(const void *first, const void *second)
-{
-    return strcmp(((const Link *)first)->surface.name->text, ((const Link *)second)->surface.name->text);
-}
 
 static Floors *begin(const Reader *reader, Box bounds)
 {
@@ -339,7 +336,6 @@ static ThrongStatus finish(const Reader *reader, Floors *floors, ThrongStatus st
         floors_destroy(floors);
         return status;
     }
-    if (floors->links.count > 0) qsort(floors->links.items, (size_t)floors->links.count, sizeof(Link), compare_links);
     for (Floor *floor = floors->floors.items; floor < floors->floors.items + floors->floors.count; floor++)
         if (reader->crowd->floors && has_floor(reader->crowd->floors, floor->surface.name))
             floor->surface.slot =
@@ -388,6 +384,7 @@ static ThrongStatus read_edit(const Reader *reader, const ThrongLinkDef *def, co
     }
     for (int32_t i = 0; old && i < old->seam_defs.count; i++)
         floors->seam_defs.items[floors->seam_defs.count++] = old->seam_defs.items[i];
+    if (def && old) floors->plane = old->plane;
     if (def) TRY(add_link(reader, def, 0, false, floors));
     return keep_links(reader, floors, true, removed);
 }
@@ -403,6 +400,20 @@ ThrongStatus floors_read_link(const Reader *reader, const ThrongLinkDef *def, Fl
 {
     if (!def) return FAIL(reader->error, THRONG_ERROR_INVALID, "def: must not be NULL");
     return edit(reader, def, NULL, out_floors);
+}
+
+ThrongStatus floors_read_new_link(const Reader *reader, const ThrongLinkDef *given, Link **out_link)
+{
+    Floors *floors = reader->crowd->floors;
+    ThrongLinkDef def = DEFAULT_DEFS.link;
+    *out_link = NULL;
+    if (!floors || floors->links.count == THRONG_MAX_LINKS || !given ||
+        def_read(&def, sizeof def, given, 0, &(Error){0}) != THRONG_OK || def.type <= THRONG_LINK_ESCALATOR ||
+        find_link(reader, def.name))
+        return THRONG_OK;
+    TRY(add_link(reader, given, 0, false, floors));
+    *out_link = find_link(reader, def.name);
+    return THRONG_OK;
 }
 
 ThrongStatus floors_read_without(const Reader *reader, const Name *link, Floors **out_floors)

@@ -12,6 +12,10 @@ ThrongStatus floors_read_scene(const Reader *reader, const ThrongSceneDef *scene
 ThrongStatus floors_read_link(const Reader *reader, const ThrongLinkDef *def, Floors **out_floors);
 ThrongStatus floors_read_without(const Reader *reader, const Name *link, Floors **out_floors);
 
+/* Reads a link into the level's own floors, where it has yet to be laid out, or dropped. It gives NULL and does nothing
+ * unless that is a new one and no flight, which would cut into the walls of its floors. */
+ThrongStatus floors_read_new_link(const Reader *reader, const ThrongLinkDef *given, Link **out_link);
+
 /* Whether they have the same defs. Both may be NULL. */
 bool floors_are_alike(const Floors *a, const Floors *b);
 uint64_t floors_hash(const Floors *floors);

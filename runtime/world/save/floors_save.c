@@ -144,20 +144,19 @@ static void check_floors(Archive *archive, Crowd *crowd, Box plane)
                     floors->floors.count > 0 && floors->floors.count <= THRONG_MAX_FLOORS &&
                         max_int(floors->links.count, floors->seam_defs.count) <= THRONG_MAX_LINKS,
                     "there are too few or too many");
+    for (int32_t i = 0; i < floors_surface_count(floors); i++)
+        archive_require(archive, floors_surface(floors, i)->name, "surface %d has no name", i);
     for (int32_t i = 0; i < floors_surface_count(floors) && archive_ok(archive); i++) {
-        const Name *name = floors_surface(floors, i)->name;
         const Link *link = surface_link(floors, i);
-        archive_require(archive, name && floors_surface_named(floors, name) == i, "surface %d has no name of its own",
-                        i);
+        archive_require(archive, floors_surface_named(floors, floors_surface(floors, i)->name) == i,
+                        "surface %d has another's name, or is out of order", i);
         if (link && archive_require(archive, def_is_sound(&crowd->profiles, link), "link %d lacks a part", i) &&
             link->by)
             profiles_count_gate(&crowd->profiles, link->pass, link->by, 1);
     }
+    floors->plane = plane;
     if (!archive_ok(archive) || !archive_accept(archive, floors_lay_out(floors, archive->error))) return;
-    archive_require(archive,
-                    vec_is_zero(vec_sub(plane.low, floors->plane.low)) &&
-                        vec_is_zero(vec_sub(plane.high, floors->plane.high)),
-                    "they do not fill the level");
+    archive_require(archive, box_equal(plane, floors->plane), "they do not fit the level");
     for (int32_t i = 0; i < floors->links.count; i++)
         archive_require(archive, car_is_sound(&floors->links.items[i]), "link %d has no such stop", i);
 }

@@ -17,7 +17,7 @@ ThrongStatus floors_begin(FloorsChange *change, SceneEditor *editor, Floors *flo
                              level_change_count(editor->level)};
     if (!change->differs || !floors) return THRONG_OK;
     TRY(floors_lay_out(floors, editor->reader->error));
-    return floors_make_walls(floors, editor->reader->error);
+    return floors_make_walls(floors, editor->crowd->floors, editor->reader->error);
 }
 
 Floors *floors_to_come(const FloorsChange *change)
@@ -26,13 +26,6 @@ Floors *floors_to_come(const FloorsChange *change)
 }
 
 /* ---- Staging ---- */
-
-/* NULL for none. Both may be NULL. */
-static Surface *namesake(const Floors *floors, const Surface *surface)
-{
-    const int32_t number = floors_surface_named(floors, surface->name);
-    return number == NO_SURFACE ? NULL : floors_surface(floors, number);
-}
 
 static bool add_wall(Level *level, Region *region, float height, int32_t *out_handle)
 {
@@ -51,53 +44,58 @@ static bool is_uneven(const Floors *floors, int32_t surface)
 }
 
 /* Walls that are the same as before keep their handle, which the two then share. */
-static bool add_walls(Level *level, Floors *floors, const Floors *old)
+static bool add_surface_walls(Level *level, Floors *floors, int32_t number, const Floors *old)
 {
-    for (int32_t i = 0; i < floors_surface_count(floors); i++) {
-        Surface *surface = floors_surface(floors, i);
-        const int32_t number = floors_surface_named(old, surface->name);
-        const Surface *before = old && number != NO_SURFACE && is_uneven(old, number) == is_uneven(floors, i)
-                                    ? floors_surface(old, number)
-                                    : NULL;
-        for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) {
-            Region *region = surface->walls[wall];
-            if (region && before && before->walls[wall] && region_equal(region, before->walls[wall])) {
-                region_release(region);
-                surface->walls[wall] = region_retain(before->walls[wall]);
-                surface->handles[wall] = before->handles[wall];
-            } else if (region && !add_wall(level, region,
-                                           wall == WALL_EDGE      ? INFINITY
-                                           : is_uneven(floors, i) ? STOREY
-                                                                  : 0,
-                                           &surface->handles[wall])) {
-                return false;
-            }
+    Surface *surface = floors_surface(floors, number);
+    const int32_t former = floors_surface_named(old, surface->name);
+    const Surface *before = old && former != NO_SURFACE && is_uneven(old, former) == is_uneven(floors, number)
+                                ? floors_surface(old, former)
+                                : NULL;
+    for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) {
+        Region *region = surface->walls[wall];
+        const float height = wall == WALL_EDGE ? INFINITY : is_uneven(floors, number) ? STOREY : 0;
+        if (region && before && before->walls[wall] && region_equal(region, before->walls[wall])) {
+            surface->walls[wall] = region_retain(before->walls[wall]);
+            surface->handles[wall] = before->handles[wall];
+            region_release(region);
+        } else if (region && !add_wall(level, region, height, &surface->handles[wall])) {
+            return false;
         }
     }
     return true;
 }
 
-static ThrongStatus add_index_cost(const Floors *floors, IndexCost *index_cost, Error *error)
+static bool add_walls(Level *level, Floors *floors, const Floors *old)
 {
     for (int32_t i = 0; i < floors_surface_count(floors); i++)
-        for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++)
-            if (floors_surface(floors, i)->walls[wall])
-                index_cost_add(index_cost, floors_surface(floors, i)->walls[wall]);
+        if (!add_surface_walls(level, floors, i, old)) return false;
+    return true;
+}
+
+/* What it shares with `before`, which may be NULL, is in the level already. */
+static void add_surface_cost(const Surface *surface, const Surface *before, IndexCost *index_cost)
+{
+    for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++)
+        if (surface->walls[wall] && (!before || before->walls[wall] != surface->walls[wall]))
+            index_cost_add(index_cost, surface->walls[wall]);
+}
+
+static ThrongStatus add_index_cost(const Floors *floors, const Floors *old, IndexCost *index_cost, Error *error)
+{
+    for (int32_t i = 0; i < floors_surface_count(floors); i++)
+        add_surface_cost(floors_surface(floors, i), floors_namesake(old, floors_surface(floors, i)), index_cost);
     TRY_UNDER(error, index_cost_check(index_cost, error), "floors: ");
     return THRONG_OK;
 }
 
-static ThrongStatus take_passes(const SceneEditor *editor, Floors *floors)
+static ThrongStatus take_pass(const SceneEditor *editor, Link *link)
 {
     Profiles *profiles = &editor->crowd->profiles;
-    for (Link *link = floors->links.items; link < floors->links.items + floors->links.count; link++) {
-        link->pass = profiles_find_pass(profiles, link->by);
-        if (!link->pass)
-            return FAIL(editor->reader->error, THRONG_ERROR_LIMIT,
-                        "links.%s.by: a world holds at most %d different lists", link->surface.name->text,
-                        LAST_PASS - PASS_OF_ALL);
-        if (link->by) profiles_count_gate(profiles, link->pass, link->by, 1);
-    }
+    link->pass = profiles_find_pass(profiles, link->by);
+    if (!link->pass)
+        return FAIL(editor->reader->error, THRONG_ERROR_LIMIT, "links.%s.by: a world holds at most %d different lists",
+                    link->surface.name->text, LAST_PASS - PASS_OF_ALL);
+    if (link->by) profiles_count_gate(profiles, link->pass, link->by, 1);
     return THRONG_OK;
 }
 
@@ -107,8 +105,8 @@ ThrongStatus floors_make_room(FloorsChange *change, LevelRoom *room)
     Floors *floors = change->floors;
     if (!change->differs) return THRONG_OK;
     for (int32_t i = 0; floors && i < room->cost_count; i++)
-        TRY(add_index_cost(floors, &room->costs[i], editor->reader->error));
-    if (floors) TRY(take_passes(editor, floors));
+        TRY(add_index_cost(floors, editor->crowd->floors, &room->costs[i], editor->reader->error));
+    for (int32_t i = 0; floors && i < floors->links.count; i++) TRY(take_pass(editor, &floors->links.items[i]));
     if (floors) room->obstacles += SURFACE_WALLS * floors_surface_count(floors);
     return floors_reserve_crossings(floors, editor->level) ? THRONG_OK : FAIL_MEMORY(editor->reader->error);
 }
@@ -126,7 +124,7 @@ ThrongStatus floors_add_to_level(SceneEditor *editor)
     Floors *floors = editor->crowd->floors;
     if (!floors) return THRONG_OK;
     IndexCost index_cost = index_cost_of_level(editor->level);
-    TRY(add_index_cost(floors, &index_cost, editor->reader->error));
+    TRY(add_index_cost(floors, NULL, &index_cost, editor->reader->error));
     if (!add_walls(editor->level, floors, NULL) || !floors_reserve_crossings(floors, editor->level))
         return FAIL_MEMORY(editor->reader->error);
     floors_set_crossings(floors, editor->level);
@@ -169,23 +167,27 @@ void floors_commit(FloorsChange *change)
     editor->level_version++;
 }
 
+/* Of the level, but for the walls that `heir` shares. That may be NULL. */
+static void take_surface_out(const SceneEditor *editor, const Floors *floors, int32_t number, const Surface *heir)
+{
+    Surface *surface = floors_surface(floors, number);
+    for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) {
+        if (surface->handles[wall] && (!heir || heir->handles[wall] != surface->handles[wall]))
+            level_remove_obstacle(editor->level, surface->handles[wall]);
+        surface->handles[wall] = 0;
+    }
+    Link *link = surface_link(floors, number);
+    if (link && link->by && link->pass) profiles_count_gate(&editor->crowd->profiles, link->pass, link->by, -1);
+    if (link) link->pass = NO_PASS;
+}
+
 /* Takes out of the level whichever floors it does not have: those that were staged, or those that were replaced. */
 static void take_out(const FloorsChange *change)
 {
-    Crowd *crowd = change->editor->crowd;
-    Floors *floors = change->floors;
-    for (int32_t i = 0; floors && i < floors_surface_count(floors); i++) {
-        Surface *surface = floors_surface(floors, i);
-        const Surface *other = namesake(crowd->floors, surface);
-        for (SurfaceWall wall = 0; wall < SURFACE_WALLS; wall++) {
-            if (surface->handles[wall] && (!other || other->handles[wall] != surface->handles[wall]))
-                level_remove_obstacle(change->editor->level, surface->handles[wall]);
-            surface->handles[wall] = 0;
-        }
-        Link *link = surface_link(floors, i);
-        if (link && link->by && link->pass) profiles_count_gate(&crowd->profiles, link->pass, link->by, -1);
-        if (link) link->pass = NO_PASS;
-    }
+    const Floors *floors = change->floors;
+    for (int32_t i = 0; floors && i < floors_surface_count(floors); i++)
+        take_surface_out(change->editor, floors, i,
+                         floors_namesake(change->editor->crowd->floors, floors_surface(floors, i)));
 }
 
 void floors_end(FloorsChange *change)
@@ -227,6 +229,56 @@ ThrongStatus floors_replace(SceneEditor *editor, Floors *floors)
     }
     floors_end(&change);
     return status;
+}
+
+/* ---- One link ---- */
+
+static ThrongStatus stage_link(SceneEditor *editor, Link *link, bool *out_fits)
+{
+    Floors *floors = editor->crowd->floors;
+    Level *level = editor->level;
+    Error *error = editor->reader->error;
+    TRY(link_lay_out(floors, link, error, out_fits));
+    if (!*out_fits) return THRONG_OK;
+    TRY(surface_make_walls(floors, link_surface(floors, link), error));
+    IndexCost index_cost = index_cost_of_level(level);
+    add_surface_cost(&link->surface, NULL, &index_cost);
+    TRY_UNDER(error, index_cost_check(&index_cost, error), "floors: ");
+    TRY(take_pass(editor, link));
+    const bool staged = link_reserve_crossings(floors, link, level) && index_cost_reserve(level, &index_cost) &&
+                        level_reserve_obstacles(level, SURFACE_WALLS) &&
+                        add_surface_walls(level, floors, link_surface(floors, link), NULL);
+    return staged ? THRONG_OK : FAIL_MEMORY(error);
+}
+
+/* Into floors that stay as they are, if it fits there. */
+static ThrongStatus add_in_place(SceneEditor *editor, Link *link, bool *out_fits)
+{
+    Floors *floors = editor->crowd->floors;
+    const ThrongStatus status = stage_link(editor, link, out_fits);
+    if (status != THRONG_OK || !*out_fits) {
+        take_surface_out(editor, floors, link_surface(floors, link), NULL);
+        floors_drop_link(floors, link);
+        return status;
+    }
+    link->car.z = link->stops[0].z;
+    link_list_slot(floors, link);
+    link_add_crossings(floors, link, editor->level);
+    editor->level_version++;
+    if (link->by) things_update_agents(editor, 1U << THRONG_THING_OBSTACLE); /* who holds its pass */
+    return THRONG_OK;
+}
+
+ThrongStatus link_set(SceneEditor *editor, const ThrongLinkDef *def)
+{
+    Link *link;
+    bool added = false;
+    TRY(floors_read_new_link(editor->reader, def, &link));
+    if (link) TRY(add_in_place(editor, link, &added));
+    if (added) return THRONG_OK;
+    Floors *floors;
+    TRY(floors_read_link(editor->reader, def, &floors));
+    return floors_replace(editor, floors);
 }
 
 ThrongStatus link_set_open(SceneEditor *editor, Link *link, bool open)

@@ -30,6 +30,8 @@ ThrongStatus floors_replace(SceneEditor *editor, Floors *floors);
 /* For floors that a snapshot has, without its cache. */
 ThrongStatus floors_add_to_level(SceneEditor *editor);
 
+/* Adds it, or changes the one of that name. */
+ThrongStatus link_set(SceneEditor *editor, const ThrongLinkDef *def);
 ThrongStatus link_set_open(SceneEditor *editor, Link *link, bool open);
 
 #endif

@@ -36,6 +36,16 @@ local function village(count)
   return scene
 end
 
+job("links added by calls", 200, function(count)
+  local world = open { size = { 200, 200 }, floors = { roof = { z = 4 } } }
+  return function()
+    for i = 0, count - 1 do
+      local x, y = 4 + 4 * (i % 48), 4 + 4 * math.floor(i / 48)
+      world:link("ladder" .. i, { type = "ladder", from = { x, y }, to = { x + 1, y, floor = "roof" } })
+    end
+  end
+end)
+
 job("houses: the first tick", 50, function(count)
   local world = open(village(count))
   return function() world:step() end

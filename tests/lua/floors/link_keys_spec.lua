@@ -34,6 +34,36 @@ describe("a link", function()
     assert.same({ building.stairs().to, true }, { stairs.to, stairs.open })
   end)
 
+  it("is one of many that calls add, each of which works, and moves nobody", function()
+    local world = building.world()
+    local climber = world:spawn { at = { 10, 10 }, goal = upstairs(22, 10) }
+    assert.is_true(support.run_until(world, 30, function() return climber:floor() == "stairs" end))
+    local before = { climber:position() }
+    for i = 1, 60 do
+      local x, y = 22 + 2 * (i % 8), 2 + 2 * math.floor(i / 8)
+      local def = i % 10 == 0 and { type = "lift", shape = rect(x - 1, y - 1, 1 + i / 40, 2) }
+        or { type = "ladder", from = { x, y }, to = upstairs(x + 0.5, y), duration = 0.5 }
+      def.by, def.open = "for" .. i % 3, false
+      world:link((i % 2 == 0 and "a" or "z") .. i * 7 % 61, def)
+    end
+    local hash = world:hash()
+    refuses(function() world:link("b", { type = "jump", from = { 5, 5 }, to = { 5, 900 } }) end, "off the map")
+    assert.same({ hash, 61, before }, { world:hash(), #world:links(), { climber:position() } })
+    assert.is_true(arrives(world, climber, 30))
+
+    world:shut "stairs"
+    world:link("m", { type = "ladder", from = { 19, 3 }, to = upstairs(21, 3), by = "staff" })
+    local copy = building.world()
+    assert(copy:restore(world:save()))
+    for _, each in ipairs { world, copy } do
+      each:link("n", { type = "portal", from = { 3, 3 }, to = { 3, 12 } })
+      local guest = each:spawn { at = { 17, 5 }, goal = upstairs(21, 5) }
+      assert.is_true(arrives(each, each:spawn { at = { 17, 3 }, tags = "staff", goal = upstairs(21, 7) }, 30))
+      assert.equal("unreachable", guest:status())
+    end
+    assert.equal(world:hash(), copy:hash())
+  end)
+
   it("shuts, opens, changes and goes", function()
     local world = building.world()
     local function has_way() return world:path({ 5, 10 }, upstairs(30, 10)) ~= nil end
