@@ -14,6 +14,8 @@
 #include "base/core/memory.h"
 #include "base/core/table.h"
 
+#include <string.h>
+
 /* What is shared by pointer is saved once, in a catalogue, and referred to by its place there. */
 typedef enum CatalogId {
     CATALOG_NAMES,
@@ -172,27 +174,65 @@ void archive_records(Archive *archive, void *records, int32_t count, size_t size
     archive_records(archive, (void *)(pointers), count, sizeof(void *),                                                \
                     &(Saved){name, 0, sizeof(void *), VALUE_REFERENCE, .catalog = (id)}, 1)
 
-/* Fills in every saved member of one record. It is called for each index in turn. */
-typedef void RecordGetter(void *source, int32_t index, void *out_record);
+enum { MOST_MEMBERS = 96 }; /* of one table */
 
-/* For records that lie in no array. Loading returns them in the archive's scratch, and NULL after a failure. It is
- * inline so that the getter is. */
+/* For the functions below: records that pass a batch at a time, and so stay in the processor's cache. */
+typedef struct RecordStream {
+    Archive *archive;
+    uint8_t *model; /* the first record. Loading takes the defaults from it */
+    size_t count, size, done;
+    const Saved *members;
+    int32_t member_count;
+    int32_t scratch_before;
+    union { /* by member, if it varies */
+        uint8_t *collected[MOST_MEMBERS];
+        const uint8_t *found[MOST_MEMBERS];
+    };
+} RecordStream;
+
+void stream_open(RecordStream *stream, Archive *archive, void *model, int32_t count, size_t size, const Saved *members,
+                 int32_t member_count);
+void stream_pass(RecordStream *stream, void *records, int32_t count);
+
+/* The first fills in every saved member of one record, and the second takes one that was loaded. They are called for
+ * each index in turn, and must not ask the archive for scratch. */
+typedef void RecordGetter(void *source, int32_t index, void *out_record);
+typedef void RecordSetter(Archive *archive, void *source, int32_t index, const void *record);
+
+/* For records that lie in no array. It is inline so that the getter and the setter are. */
+static inline __attribute__((always_inline)) void archive_exchange(Archive *archive, RecordGetter *get,
+                                                                   RecordSetter *set, void *source, int32_t count,
+                                                                   size_t size, const Saved *members,
+                                                                   int32_t member_count)
+{
+    _Alignas(max_align_t) uint8_t block[8192];
+    _Alignas(max_align_t) uint8_t model[sizeof block];
+    const int32_t batch = (int32_t)(sizeof block / size);
+    RecordStream stream;
+    stream_open(&stream, archive, memset(model, 0, size), count, size, members, member_count);
+    for (int32_t first = 0; first < count && archive_ok(archive); first += batch) {
+        const int32_t length = min_int(batch, count - first);
+        if (!archive->loading) {
+            for (int32_t i = 0; i < length; i++) get(source, first + i, block + (size_t)i * size);
+            if (first == 0) memcpy(model, block, size);
+        }
+        stream_pass(&stream, block, length);
+        if (set && archive_loaded(archive))
+            for (int32_t i = 0; i < length; i++) set(archive, source, first + i, block + (size_t)i * size);
+    }
+}
+#define ARCHIVE_EXCHANGE(archive, Type, get, set, source, count, members)                                              \
+    archive_exchange(archive, get, set, source, count, sizeof(Type), members, COUNT_OF(members))
+
+/* The same, but loading returns them in the archive's scratch, and NULL after a failure. */
 static inline __attribute__((always_inline)) void *archive_gather(Archive *archive, RecordGetter *get, void *source,
                                                                   int32_t count, size_t size, const Saved *members,
                                                                   int32_t member_count)
 {
-    _Alignas(max_align_t) uint8_t block[8192];
-    const bool in_batches = archive->hashing || archive->tracing;
-    const int32_t batch = in_batches ? (int32_t)(sizeof block / size) : count;
-    uint8_t *scratch = in_batches ? NULL : archive_scratch_records(archive, (size_t)count, size);
-    uint8_t *records = in_batches ? block : scratch;
-    for (int32_t first = 0; records && first < count; first += batch) {
-        const int32_t length = min_int(batch, count - first);
-        if (!archive->loading)
-            for (int32_t i = 0; i < length; i++) get(source, first + i, records + (size_t)i * size);
-        archive_records(archive, records, length, size, members, member_count);
-    }
-    return archive_loaded(archive) ? scratch : NULL;
+    void *records = archive->loading ? archive_scratch_records(archive, (size_t)count, size) : NULL;
+    if (records) archive_records(archive, records, count, size, members, member_count);
+    if (!archive->loading) archive_exchange(archive, get, NULL, source, count, size, members, member_count);
+    return archive_loaded(archive) ? records : NULL;
 }
 #define ARCHIVE_GATHER(archive, Type, get, source, count, members)                                                     \
     ((Type *)archive_gather(archive, get, source, count, sizeof(Type), members, COUNT_OF(members)))

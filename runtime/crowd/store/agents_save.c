@@ -47,34 +47,60 @@ static const Saved AGENT[] = {
     SAVED_UNHASHED(Agent, wants_notices, 0, 0),
 };
 
-static const Saved SAVED_AGENT[] = {
-    SAVED_POINT(SavedAgent, motion.position),
-    SAVED_IN(SavedAgent, motion.velocity, -MOST_SPEED, MOST_SPEED),
-    SAVED_IN(SavedAgent, motion.heading, -1e3, 1e3),
-    SAVED_IN(SavedAgent, motion.stride, -1e8, 1e8),
-    SAVED_POINT(SavedAgent, order.follow.met_at),
-    SAVED_IN(SavedAgent, order.path.along, 0, MOST_FLOAT),
-    SAVED_POINT(SavedAgent, order.path.side),
-    SAVED_POINT(SavedAgent, order.led.velocity),
-    SAVED_IN(SavedAgent, pace, -PACE_STEPS, INT8_MAX),
-    SAVED_IN(SavedAgent, ground_pace, -GROUND_PACE_STEPS, (MOST_GROUND_PACE - 1) * GROUND_PACE_STEPS),
+static const Saved MOTION[] = {
+    SAVED_AS("motion.position", AgentMotion, position, -MOST_METRES, MOST_METRES),
+    SAVED_AS("motion.velocity", AgentMotion, velocity, -MOST_SPEED, MOST_SPEED),
+    SAVED_AS("motion.heading", AgentMotion, heading, -1e3, 1e3),
+    SAVED_AS("motion.stride", AgentMotion, stride, -1e8, 1e8),
+};
+
+/* What an Agent holds in a union or in bits. Of its order, the members of other verbs are zero. */
+typedef struct Unpacked {
+    struct {
+        struct {
+            Vec2 met_at;
+        } follow;
+        struct {
+            float along; /* m */
+            float side;
+        } path;
+        struct {
+            Vec2 velocity;
+        } led;
+    } order;
+    int32_t ground_pace;
+    int8_t pace;
+} Unpacked;
+
+static const Saved UNPACKED[] = {
+    SAVED_POINT(Unpacked, order.follow.met_at),
+    SAVED_IN(Unpacked, order.path.along, 0, MOST_FLOAT),
+    SAVED_POINT(Unpacked, order.path.side),
+    SAVED_POINT(Unpacked, order.led.velocity),
+    SAVED_IN(Unpacked, pace, -PACE_STEPS, INT8_MAX),
+    SAVED_IN(Unpacked, ground_pace, -GROUND_PACE_STEPS, (MOST_GROUND_PACE - 1) * GROUND_PACE_STEPS),
 };
 
 static const Saved BODY[] = {SAVED(CrowdBody, slot), SAVED(CrowdBody, x), SAVED(CrowdBody, y)};
 
-static inline void get_agent(void *source, int32_t index, void *out_record)
+static inline void get_motion(void *source, int32_t index, void *out_record)
 {
     const Crowd *crowd = source;
-    const Agent *agent = &crowd->agents[index + 1];
-    const Order *order = &agent->order;
     const Columns *c = &crowd->store.now;
     const int32_t entry = crowd->entries[index + 1];
-    SavedAgent *saved = out_record;
-    *saved = (SavedAgent){.pace = (int8_t)agent->pace, .ground_pace = agent->ground_pace};
+    AgentMotion *motion = out_record;
     if (entry >= 0)
-        saved->motion = (AgentMotion){column_position(c, entry), column_velocity(c, entry), c->pose.heading[entry],
-                                      c->pose.stride[entry]};
-    else if (entry != NO_ENTRY && !entry_is_flyer(entry)) saved->motion = crowd_motion(crowd, index + 1);
+        *motion = (AgentMotion){column_position(c, entry), column_velocity(c, entry), c->pose.heading[entry],
+                                c->pose.stride[entry]};
+    else *motion = entry != NO_ENTRY && !entry_is_flyer(entry) ? crowd_motion(crowd, index + 1) : (AgentMotion){0};
+}
+
+static inline void get_unpacked(void *source, int32_t index, void *out_record)
+{
+    const Agent *agent = &((const Crowd *)source)->agents[index + 1];
+    const Order *order = &agent->order;
+    Unpacked *saved = out_record;
+    *saved = (Unpacked){.pace = (int8_t)agent->pace, .ground_pace = agent->ground_pace};
     if (order->verb == VERB_CHASE) saved->order.follow.met_at = order->follow.met_at;
     if (order->verb == VERB_BE_LED) saved->order.led.velocity = order->led.velocity;
     if (order->verb != VERB_WALK_PATH) return;
@@ -82,16 +108,27 @@ static inline void get_agent(void *source, int32_t index, void *out_record)
     saved->order.path.side = order->path.side;
 }
 
-static void put_union(Order *order, const SavedAgent *saved)
+void order_place_on_path(Order *order, float along, float side)
 {
+    const Path *path = order->target ? order->target->path : NULL;
+    if (!path) return; /* agents_admit refuses it */
+    /* One who is off its path may have a sample from before the path was shortened. */
+    const double last = order->means == MEANS_PATH ? path->count - 1 : MOST_COUNT;
+    order->path.sample = (int32_t)fmin((double)along / path->step + 0.5, last);
+    order->path.side = side;
+}
+
+static inline void put_unpacked(Archive *archive, void *source, int32_t index, const void *record)
+{
+    (void)archive;
+    Agent *agent = &((Crowd *)source)->agents[index + 1];
+    Order *order = &agent->order;
+    const Unpacked *saved = record;
+    agent->pace = (int)saved->pace;
+    agent->ground_pace = (int16_t)saved->ground_pace;
     if (order->verb == VERB_CHASE) order->follow.met_at = saved->order.follow.met_at;
     if (order->verb == VERB_BE_LED) order->led.velocity = saved->order.led.velocity;
-    if (order->verb != VERB_WALK_PATH) return;
-    /* One who is off its path may have a sample from before the path was shortened. */
-    const Path *path = order->target->path;
-    const double last = order->means == MEANS_PATH ? path->count - 1 : MOST_COUNT;
-    order->path.sample = (int32_t)fmin((double)saved->order.path.along / path->step + 0.5, last);
-    order->path.side = saved->order.path.side;
+    if (order->verb == VERB_WALK_PATH) order_place_on_path(order, saved->order.path.along, saved->order.path.side);
 }
 
 /* What path following takes for granted. */
@@ -108,7 +145,7 @@ static bool order_is_whole(const Agent *agent)
 }
 
 /* Counts it among those who hold what it refers to. */
-static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot, const SavedAgent *saved)
+static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot)
 {
     Agent *agent = &crowd->agents[slot];
     if (!agent->profile->kind || !order_is_whole(agent) ||
@@ -119,29 +156,26 @@ static void admit_agent(Archive *archive, Crowd *crowd, int32_t slot, const Save
     }
     crowd->population++;
     agent->profile->users++;
-    put_union(&agent->order, saved);
     if (agent->order.target) {
         agent->order.target->users++;
         agent->order.target->arrived += agent->order.phase == PHASE_HOLDING;
     }
 }
 
-void agents_admit(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+void agents_admit(Archive *archive, Crowd *crowd)
 {
     if (!archive_loaded(archive)) return;
     archive_open(archive, "agents");
     int32_t bodies = 0;
     for (int32_t slot = 1; slot < crowd->slot_count && archive_ok(archive); slot++) {
         Agent *agent = &crowd->agents[slot];
-        agent->pace = (int)saved[slot - 1].pace;
-        agent->ground_pace = (int16_t)saved[slot - 1].ground_pace;
         crowd->entries[slot] = NO_ENTRY;
         if (!agent->profile) {
             agent->order.target = NULL;
             agent->order.verb = VERB_STAND;
             continue;
         }
-        admit_agent(archive, crowd, slot, &saved[slot - 1]);
+        admit_agent(archive, crowd, slot);
         if (!agent->body) continue;
         bodies++;
         const int32_t index = agent->body_index;
@@ -174,21 +208,22 @@ static void archive_free_slots(Archive *archive, Crowd *crowd)
     archive_close(archive);
 }
 
-SavedAgent *agents_archive(Archive *archive, Crowd *crowd)
+AgentMotion *agents_archive(Archive *archive, Crowd *crowd)
 {
     const int32_t count = archive_open_list(archive, "agents", crowd->slot_count - 1, (1 << SLOT_BITS) - 1);
-    SavedAgent *saved = NULL;
+    AgentMotion *motions = NULL;
     if (archive_have(archive, crowd_reserve_slots(crowd, count + 1))) {
         if (archive->loading) crowd->slot_count = count + 1;
         if (archive->loading && count > 0) crowd->agents[1] = (Agent){.order.field = NO_FIELD}; /* for all */
         ARCHIVE_RECORDS(archive, crowd->agents + 1, count, AGENT);
-        saved = ARCHIVE_GATHER(archive, SavedAgent, get_agent, crowd, count, SAVED_AGENT);
+        ARCHIVE_EXCHANGE(archive, Unpacked, get_unpacked, put_unpacked, crowd, count, UNPACKED);
+        motions = ARCHIVE_GATHER(archive, AgentMotion, get_motion, crowd, count, MOTION);
         ARCHIVE_VALUES(archive, "generation", crowd->generations + 1, count, 0, 1U << (uint32_t)GENERATION_BITS);
         archive_free_slots(archive, crowd);
         ARCHIVE_ARRAY(archive, "bodies", crowd->bodies, BODY);
     }
     archive_close(archive);
-    return saved;
+    return motions;
 }
 
 void pushes_archive(Archive *archive, Crowd *crowd)

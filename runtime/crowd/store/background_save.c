@@ -86,12 +86,12 @@ static void put_entry(Crowd *crowd, SavedEntry *entry)
     background_put(&crowd->background, &entry->agent, &entry->segment, crowd->entries);
 }
 
-static void put_back(Archive *archive, Crowd *crowd, SavedEntry *entry, const SavedAgent *saved)
+static void put_back(Archive *archive, Crowd *crowd, SavedEntry *entry, const AgentMotion *motions)
 {
     const int32_t slot = entry->agent.slot;
     const Agent *agent = agent_to_store(archive, crowd, slot);
     if (!agent) return;
-    const Vec2 velocity = entry->segment.velocity = saved[slot - 1].motion.velocity;
+    const Vec2 velocity = entry->segment.velocity = motions[slot - 1].velocity;
     if (agent->tier == THRONG_TIER_BACKGROUND &&
         max_float(fabsf(velocity.x), fabsf(velocity.y)) <= MOST_SEGMENT_SPEED &&
         (entry->agent.field == NO_FIELD || entry->agent.field == agent->order.field))
@@ -140,7 +140,7 @@ static void archive_subcells(Archive *archive, Background *background)
     if (archive_loaded(archive)) background_mark_all(background);
 }
 
-static void archive_cells(Archive *archive, Crowd *crowd, int32_t count, const SavedAgent *saved)
+static void archive_cells(Archive *archive, Crowd *crowd, int32_t count, const AgentMotion *motions)
 {
     Background *background = &crowd->background;
     bool laid_out = background->cells != NULL;
@@ -152,21 +152,21 @@ static void archive_cells(Archive *archive, Crowd *crowd, int32_t count, const S
     archive_open(archive, "entries");
     ARCHIVE_RECORDS(archive, entries, count, ENTRY);
     for (int32_t i = 0; entries && i < count && archive_loaded(archive); i++)
-        put_back(archive, crowd, &entries[i], saved);
+        put_back(archive, crowd, &entries[i], motions);
     archive_close(archive);
     ARCHIVE_RECORD(archive, background, EXTREMES);
     archive_subcells(archive, background);
     archive_rest(archive, background);
 }
 
-void background_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+void background_archive(Archive *archive, Crowd *crowd, const AgentMotion *motions)
 {
     const int32_t count = archive_open_list(archive, "background", crowd->background.count, crowd->population);
     ARCHIVE_RECORD(archive, &crowd->background, PACING);
     ARCHIVE_ARRAY(archive, "meters", crowd->background.meters, METER);
     EntrySource source = {crowd, 0};
     if (archive->hashing) ARCHIVE_GATHER(archive, SavedEntry, get_next_by_slot, &source, count, ENTRY);
-    else archive_cells(archive, crowd, count, saved);
+    else archive_cells(archive, crowd, count, motions);
     archive_close(archive);
 }
 
@@ -186,7 +186,7 @@ static BackgroundSegment segment_through(const Crowd *crowd, const Agent *agent,
                                .timing = timing_of(crowd->tick - age) | TURN_STEPS};
 }
 
-void background_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+void background_insert_saved(Archive *archive, Crowd *crowd, const AgentMotion *motions)
 {
     const int32_t count = crowd->tiers.counts[THRONG_TIER_BACKGROUND];
     if (count == 0 || !archive_have(archive, background_reserve(&crowd->background, crowd->memory,
@@ -198,6 +198,6 @@ void background_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *s
         put_entry(crowd,
                   &(SavedEntry){
                       {.slot = slot, .speed = agent_speed(agent), .field = NO_FIELD, .review = (uint32_t)crowd->tick},
-                      segment_through(crowd, agent, &saved[slot - 1].motion)});
+                      segment_through(crowd, agent, &motions[slot - 1])});
     }
 }

@@ -152,7 +152,7 @@ static void fill_indexes(Archive *archive, Crowd *crowd, int32_t used, const Age
 }
 
 /* By slot, so that the records are read in an order which the processor can foresee. */
-static void place_agents(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+static void place_agents(Archive *archive, Crowd *crowd, const AgentMotion *motions)
 {
     const Columns *c = &crowd->store.now;
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
@@ -162,20 +162,20 @@ static void place_agents(Archive *archive, Crowd *crowd, const SavedAgent *saved
             archive_require(archive, false, "index %d is at odds with slot %d", index, slot);
             return;
         }
-        put_pose(&c->pose, index, &saved[slot - 1].motion);
+        put_pose(&c->pose, index, &motions[slot - 1]);
         c->generation[index] = (int32_t)crowd->generations[slot];
         crowd_set_pace(crowd, slot);
     }
 }
 
-static void archive_poses(Archive *archive, Crowd *crowd, int32_t used, const SavedAgent *saved)
+static void archive_poses(Archive *archive, Crowd *crowd, int32_t used, const AgentMotion *motions)
 {
     const int32_t count = archive_open_list(archive, "vacant", used - crowd_column_count(crowd), used);
     VacantSource source = {&crowd->store.now, 0};
     const AgentMotion *poses = ARCHIVE_GATHER(archive, AgentMotion, get_vacant_pose, &source, count, VACANT_POSE);
     archive_close(archive);
     if (poses) fill_indexes(archive, crowd, used, poses, count);
-    if (archive_loaded(archive)) place_agents(archive, crowd, saved);
+    if (archive_loaded(archive)) place_agents(archive, crowd, motions);
 }
 
 static void lay_out_grid(Archive *archive, Grid *grid, const Columns *c, int32_t used)
@@ -229,7 +229,7 @@ static void archive_contacts(Archive *archive, const Grid *grid)
     const int64_t wanted = copy_contacts(archive, grid, NULL);
     const int32_t count = archive_open_list(archive, "contacts", (int32_t)wanted, INT32_MAX);
     archive_require(archive, count == wanted, "the rows have other contacts than are listed");
-    Contact *listed = SCRATCH(archive, Contact, count);
+    Contact *listed = archive_scratch_records(archive, (size_t)count, sizeof(Contact));
     if (!archive->loading) copy_contacts(archive, grid, listed);
     ARCHIVE_RECORDS(archive, listed, count, CONTACT);
     if (archive_loaded(archive)) copy_contacts(archive, grid, listed);
@@ -261,7 +261,7 @@ uint64_t crowd_layout(uint64_t stamp)
     return hash_floats(stamp, constants, COUNT_OF(constants));
 }
 
-void columns_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+void columns_archive(Archive *archive, Crowd *crowd, const AgentMotion *motions)
 {
     if (archive->hashing) {
         hash_columns(archive, crowd);
@@ -276,7 +276,7 @@ void columns_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
         uint32_t *values = column_of(&store->now, &member);
         archive_records(archive, values, used, member.size, &member, 1);
     }
-    archive_poses(archive, crowd, used, saved);
+    archive_poses(archive, crowd, used, motions);
     archive_grid(archive, grid, &store->now, used);
     /* A sleeping row writes no pose, and counts on both being alike. */
     for (int32_t column = 0; column < POSE_COLUMNS && archive_loaded(archive); column++)
@@ -289,14 +289,14 @@ void columns_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved)
     archive_close(archive);
 }
 
-void columns_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved)
+void columns_insert_saved(Archive *archive, Crowd *crowd, const AgentMotion *motions)
 {
     if (!archive_have(archive, crowd_reserve_columns(crowd, 0))) return;
     const Columns *c = &crowd->store.now;
     for (int32_t slot = 1; slot < crowd->slot_count; slot++) {
         const Agent *agent = &crowd->agents[slot];
         if (!agent->profile || crowd->entries[slot] != NO_ENTRY) continue;
-        const int32_t index = crowd_open_index(crowd, slot, &saved[slot - 1].motion);
+        const int32_t index = crowd_open_index(crowd, slot, &motions[slot - 1]);
         crowd_refresh(crowd, slot);
         /* Or else it would seem to be under way again, and be reported as blocked a second time. */
         if (agent->order.phase == PHASE_BLOCKED) c->stall[index] = STALL_BLOCKED;

@@ -6,30 +6,14 @@
 #include "base/archive/archive.h"
 #include "crowd/store/entries.h"
 
-/* What the state holds of a slot beside its Agent. */
-typedef struct SavedAgent {
-    AgentMotion motion; /* zero for a flyer, which has a pose of its own */
-    struct {            /* the union of its order; the members of other verbs are zero */
-        struct {
-            Vec2 met_at;
-        } follow;
-        struct {
-            float along; /* m */
-            float side;
-        } path;
-        struct {
-            Vec2 velocity;
-        } led;
-    } order;
-    int32_t ground_pace;
-    int8_t pace;
-} SavedAgent;
-
 /* ---- The state ---- */
 
-/* Loading returns them from slot 1 on, in the archive's scratch. agents_admit then checks and completes the records. */
-SavedAgent *agents_archive(Archive *archive, Crowd *crowd);
-void agents_admit(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+/* Loading returns their motions from slot 1 on, in the archive's scratch; a flyer's is zero, as it has a pose of its
+ * own. agents_admit then checks and completes the records. */
+AgentMotion *agents_archive(Archive *archive, Crowd *crowd);
+void agents_admit(Archive *archive, Crowd *crowd);
+/* For a loaded order to walk a path: `along` is in metres. */
+void order_place_on_path(Order *order, float along, float side);
 void flyers_archive(Archive *archive, Crowd *crowd);
 void pushes_archive(Archive *archive, Crowd *crowd);
 void named_columns_archive(Archive *archive, Crowd *crowd);
@@ -39,14 +23,14 @@ void knocks_archive(Archive *archive, Crowd *crowd);
 
 /* Folds in the constants that it depends on. */
 uint64_t crowd_layout(uint64_t stamp);
-void columns_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved);
-void background_archive(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void columns_archive(Archive *archive, Crowd *crowd, const AgentMotion *motions);
+void background_archive(Archive *archive, Crowd *crowd, const AgentMotion *motions);
 void flyers_archive_cache(Archive *archive, Crowd *crowd);
 
 /* ---- In place of the cache: these put the agents into their stores by slot ---- */
 
-void background_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved);
-void columns_insert_saved(Archive *archive, Crowd *crowd, const SavedAgent *saved);
+void background_insert_saved(Archive *archive, Crowd *crowd, const AgentMotion *motions);
+void columns_insert_saved(Archive *archive, Crowd *crowd, const AgentMotion *motions);
 void flyers_resume(Crowd *crowd, bool saw_level, bool sorted);
 
 static inline bool slot_is_alive(const Crowd *crowd, int32_t slot)

@@ -73,9 +73,9 @@ static const Saved PROBE[] = {
 
 static bool has_field_end(const Order *order) { return order->verb == VERB_GO || order->verb == VERB_LEAVE; }
 
-static void get_way(void *source, int32_t index, void *out_record)
+static inline void get_way(void *source, int32_t index, void *out_record)
 {
-    const Agent *agent = &((const Crowd *)source)->agents[index + 1];
+    const Agent *agent = &((const Orders *)source)->crowd->agents[index + 1];
     const Order *order = &agent->order;
     SavedWay *way = out_record;
     way->field = order->field;
@@ -87,8 +87,11 @@ static void get_way(void *source, int32_t index, void *out_record)
     way->progress = order->progress;
 }
 
-static void put_way(Archive *archive, const Orders *orders, int32_t slot, const SavedWay *way)
+static inline void put_way(Archive *archive, void *source, int32_t index, const void *record)
 {
+    const Orders *orders = source;
+    const SavedWay *way = record;
+    const int32_t slot = index + 1;
     Agent *agent = &orders->crowd->agents[slot];
     Order *order = &agent->order;
     order->field = way->field;
@@ -176,8 +179,7 @@ void orders_archive(Archive *archive, Orders *orders, const SavedRoutes *routes)
     Crowd *crowd = orders->crowd;
     archive_open(archive, "orders");
     ARCHIVE_VALUE(archive, "solve_at_once", orders->solve_at_once, 0, 0);
-    const SavedWay *ways = ARCHIVE_GATHER(archive, SavedWay, get_way, crowd, crowd->slot_count - 1, WAY);
-    for (int32_t slot = 1; ways && slot < crowd->slot_count; slot++) put_way(archive, orders, slot, &ways[slot - 1]);
+    ARCHIVE_EXCHANGE(archive, SavedWay, get_way, put_way, orders, crowd->slot_count - 1, WAY);
     archive_followers(archive, &orders->followers, routes);
     archive_detours(archive, orders, routes);
     ARCHIVE_ARRAY(archive, "probes", orders->cut_offs.probes, PROBE);

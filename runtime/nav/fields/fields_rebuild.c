@@ -23,7 +23,7 @@ static uint64_t solution_key(const Field *field, Digests *digests)
     const Congestion *traffic = &field->traffic;
     const size_t bytes = (size_t)cell_grid_size(&traffic->grid) * sizeof(Traffic);
     if (field->shaped_by_crowd && traffic->traffic)
-        key = hash_mix(key, WIDE_PICK(backend_best(), checksum)((const void *)traffic->traffic, bytes));
+        key = hash_mix(key, checksum_of_bytes((const void *)traffic->traffic, bytes));
     return hash_mix(key, digest_at(digests, field->solved_for)) | 1U;
 }
 

@@ -46,7 +46,4 @@ uint64_t throng_world_hash(ThrongWorld *world)
     return world_enter(world) == THRONG_OK ? snapshot_hash(world) : 0;
 }
 
-uint64_t throng_hash_bytes(const void *bytes, size_t size)
-{
-    return bytes ? WIDE_PICK(backend_best(), checksum)(bytes, size) : 0;
-}
+uint64_t throng_hash_bytes(const void *bytes, size_t size) { return bytes ? checksum_of_bytes(bytes, size) : 0; }

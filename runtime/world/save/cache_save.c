@@ -44,8 +44,8 @@ static void archive_contents(Archive *archive, ThrongWorld *world, const LoadedS
     loaded->fields = fields_archive(archive, world->fields);
     loaded->routes = routes_archive(archive, world->routes);
     orders_archive(archive, &world->orders, loaded->routes);
-    columns_archive(archive, crowd, state->agents);
-    background_archive(archive, crowd, state->agents);
+    columns_archive(archive, crowd, state->motions);
+    background_archive(archive, crowd, state->motions);
     flyers_archive_cache(archive, crowd);
     heroes_archive(archive, crowd);
     steering_state_archive(archive, &world->steering, crowd, world->fields);
@@ -67,8 +67,8 @@ void cache_make_anew(Archive *archive, ThrongWorld *world, const LoadedState *st
     Crowd *crowd = &world->crowd;
     if (!archive_ok(archive) || !archive_have(archive, world_open_level(world, state->bounds))) return;
     things_add_to_level(archive, &world->editor);
-    if (archive_ok(archive)) background_insert_saved(archive, crowd, state->agents);
-    if (archive_ok(archive)) columns_insert_saved(archive, crowd, state->agents);
+    if (archive_ok(archive)) background_insert_saved(archive, crowd, state->motions);
+    if (archive_ok(archive)) columns_insert_saved(archive, crowd, state->motions);
     heroes_list_anew(archive, crowd);
     if (!archive_ok(archive)) return;
     flyers_resume(crowd, false, false);

@@ -126,21 +126,21 @@ static float metres_along(const Path *path, int32_t station)
     return (float)max_int(station, 0) * length / parts;
 }
 
-static void convert_order(Order *order, SavedAgent *saved, const OldOrder *old)
+static void convert_order(Order *order, const OldOrder *old)
 {
     order->verb = (uint8_t)order_verb_for(order->target);
     order->source = order->verb == VERB_BE_LED ? SOURCE_SQUAD : SOURCE_HOST;
     if (old->on_routine) order->source = SOURCE_ROUTINE;
     convert_phase(order, old);
-    saved->order.follow.met_at = saved->order.led.velocity = old->met_at;
+    if (order->verb == VERB_CHASE) order->follow.met_at = old->met_at;
+    if (order->verb == VERB_BE_LED) order->led.velocity = old->met_at;
     if (order->verb != VERB_WALK_PATH || !order->target->path) return;
     int32_t station;
     memcpy(&station, &old->met_at.x, sizeof station);
-    saved->order.path.along = metres_along(order->target->path, station);
-    saved->order.path.side = old->met_at.y;
+    order_place_on_path(order, metres_along(order->target->path, station), old->met_at.y);
 }
 
-static void read_orders(Archive *archive, Crowd *crowd, SavedAgent *saved)
+static void read_orders(Archive *archive, Crowd *crowd)
 {
     const int32_t count = crowd->slot_count - 1;
     OldOrder *old = SCRATCH(archive, OldOrder, count);
@@ -148,14 +148,14 @@ static void read_orders(Archive *archive, Crowd *crowd, SavedAgent *saved)
     ARCHIVE_RECORDS(archive, old, count, OLD_ORDER);
     archive_close(archive);
     for (int32_t i = 0; old && i < count && archive_ok(archive); i++)
-        convert_order(&crowd->agents[i + 1].order, &saved[i], &old[i]);
+        convert_order(&crowd->agents[i + 1].order, &old[i]);
 }
 
 /* ---- Poses ---- */
 
 typedef struct Poses {
     const Crowd *crowd;
-    SavedAgent *saved;
+    AgentMotion *motions;
     ArchiveClaims slots;
 } Poses;
 
@@ -165,7 +165,7 @@ static void put_pose(Archive *archive, const Poses *poses, int32_t slot, bool in
     if (slot_is_alive(poses->crowd, slot) &&
         in_background == (poses->crowd->agents[slot].tier == THRONG_TIER_BACKGROUND) &&
         max_float(fabsf(motion.position.x), fabsf(motion.position.y)) <= MOST_METRES)
-        poses->saved[slot - 1].motion = motion;
+        poses->motions[slot - 1] = motion;
     else archive_require(archive, false, "the pose of slot %d is at odds with its record", slot);
 }
 
@@ -244,12 +244,12 @@ static void read_background(Archive *archive, Crowd *crowd, const Poses *poses)
 
 /* ---- The whole ---- */
 
-static void read_population(Archive *archive, ThrongWorld *world, SavedAgent *saved)
+static void read_population(Archive *archive, ThrongWorld *world, AgentMotion *motions)
 {
     Crowd *crowd = &world->crowd;
-    read_orders(archive, crowd, saved);
-    agents_admit(archive, crowd, saved);
-    const Poses poses = {crowd, saved, archive_claims(archive, "slot", crowd->slot_count)};
+    read_orders(archive, crowd);
+    agents_admit(archive, crowd);
+    const Poses poses = {crowd, motions, archive_claims(archive, "slot", crowd->slot_count)};
     read_columns(archive, &poses);
     read_background(archive, crowd, &poses);
     archive_open(archive, "steering");
@@ -265,7 +265,7 @@ void format1_load(Archive *archive, ThrongWorld *world, LoadedState *loaded)
 {
     archive->old_name = old_name;
     state_archive_scene(archive, world, loaded);
-    loaded->agents = agents_archive(archive, &world->crowd);
-    if (loaded->agents) read_population(archive, world, loaded->agents);
+    loaded->motions = agents_archive(archive, &world->crowd);
+    if (loaded->motions) read_population(archive, world, loaded->motions);
     archive->old_name = NULL;
 }

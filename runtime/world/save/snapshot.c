@@ -29,7 +29,7 @@ ThrongStatus snapshot_save(ThrongWorld *world, const void *extra, size_t extra_s
     archive_bytes(&archive, "extra", &extra, &extra_size);
     archive_free(&archive);
     TRY(archive.status);
-    frame_seal(world->snapshot.items, (size_t)world->snapshot.count, THRONG_SNAPSHOT_VERSION);
+    frame_seal(world->snapshot.items, (size_t)world->snapshot.count, THRONG_SNAPSHOT_VERSION, world->simd);
     return THRONG_OK;
 }
 
@@ -45,7 +45,7 @@ uint64_t snapshot_hash(ThrongWorld *world)
 static ThrongStatus open_snapshot(ThrongWorld *world, const void *bytes, size_t size, Archive *archive,
                                   int32_t *out_version)
 {
-    TRY(frame_check(bytes, size, &world->error, out_version));
+    TRY(frame_check(bytes, size, world->simd, &world->error, out_version));
     *archive = (Archive){.loading = true, .memory = &world->memory, .error = &world->error, .in = bytes};
     archive->sections[0] = (ArchiveSection){.start = FRAME_SIZE, .end = size, .cursor = FRAME_SIZE};
     return THRONG_OK;

@@ -9,20 +9,20 @@ enum { VERSION_AT = 8, LENGTH_AT = 12, CHECKSUM_AT = 16 };
 /* Like PNG's, it shows up a transfer that drops high bits or changes line ends. */
 static const uint8_t MAGIC[VERSION_AT] = {0x89, 'T', 'H', 'S', '\r', '\n', 0x1A, '\n'};
 
-static uint64_t checksum_of(const uint8_t *bytes, size_t size)
+static uint64_t checksum_of(const uint8_t *bytes, size_t size, ThrongSimd simd)
 {
-    return WIDE_PICK(backend_best(), checksum)(bytes + FRAME_SIZE, size - FRAME_SIZE);
+    return WIDE_PICK(simd, checksum)(bytes + FRAME_SIZE, size - FRAME_SIZE);
 }
 
-void frame_seal(uint8_t *bytes, size_t size, uint32_t version)
+void frame_seal(uint8_t *bytes, size_t size, uint32_t version, ThrongSimd simd)
 {
-    const uint64_t checksum = checksum_of(bytes, size);
+    const uint64_t checksum = checksum_of(bytes, size, simd);
     memcpy(bytes, MAGIC, sizeof MAGIC);
     memcpy(bytes + VERSION_AT, (const uint32_t[]){version, (uint32_t)size}, 2 * sizeof(uint32_t));
     memcpy(bytes + CHECKSUM_AT, &checksum, sizeof checksum);
 }
 
-ThrongStatus frame_check(const uint8_t *bytes, size_t size, Error *error, int32_t *out_version)
+ThrongStatus frame_check(const uint8_t *bytes, size_t size, ThrongSimd simd, Error *error, int32_t *out_version)
 {
     if (size > THRONG_MAX_SNAPSHOT_BYTES)
         return FAIL(error, THRONG_ERROR_LIMIT, "the snapshot is too large: %zu bytes, where the limit is %d", size,
@@ -49,7 +49,7 @@ ThrongStatus frame_check(const uint8_t *bytes, size_t size, Error *error, int32_
     if (length < size)
         return FAIL(error, THRONG_ERROR_INVALID, "the snapshot is corrupt: it should end at byte %u, but has %zu",
                     length, size);
-    if (checksum != checksum_of(bytes, size))
+    if (checksum != checksum_of(bytes, size, simd))
         return FAIL(error, THRONG_ERROR_INVALID, "the snapshot is corrupt: bytes %d to %zu do not match its checksum",
                     FRAME_SIZE, size);
     *out_version = (int32_t)version;

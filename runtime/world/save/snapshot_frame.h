@@ -7,7 +7,7 @@
 enum { FRAME_SIZE = 24 };
 
 /* Fills in the first FRAME_SIZE of so many bytes. */
-void frame_seal(uint8_t *bytes, size_t size, uint32_t version);
-ThrongStatus frame_check(const uint8_t *bytes, size_t size, Error *error, int32_t *out_version);
+void frame_seal(uint8_t *bytes, size_t size, uint32_t version, ThrongSimd simd);
+ThrongStatus frame_check(const uint8_t *bytes, size_t size, ThrongSimd simd, Error *error, int32_t *out_version);
 
 #endif

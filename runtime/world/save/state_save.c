@@ -89,8 +89,8 @@ void state_archive(Archive *archive, ThrongWorld *world, LoadedState *loaded)
 {
     archive_open(archive, "state");
     state_archive_scene(archive, world, loaded);
-    loaded->agents = agents_archive(archive, &world->crowd);
-    agents_admit(archive, &world->crowd, loaded->agents);
+    loaded->motions = agents_archive(archive, &world->crowd);
+    agents_admit(archive, &world->crowd);
     pushes_archive(archive, &world->crowd);
     named_columns_archive(archive, &world->crowd);
     knocks_archive(archive, &world->crowd);

@@ -9,7 +9,7 @@
 /* What a loaded state leaves for making the level and filling the stores. */
 typedef struct LoadedState {
     Box bounds;
-    SavedAgent *agents; /* from slot 1 on, in the archive's scratch */
+    AgentMotion *motions; /* from slot 1 on, in the archive's scratch */
 } LoadedState;
 
 /* The tick, the seeds and the units. They lie outside the section, where inspecting finds them at once. */

@@ -27,7 +27,7 @@ Snapshot snapshot_copy(const void *bytes, size_t size)
 void snapshot_repair(Snapshot snapshot)
 {
     enum { VERSION_AT = 8 };
-    frame_seal(snapshot.bytes, snapshot.size, snapshot.bytes[VERSION_AT]);
+    frame_seal(snapshot.bytes, snapshot.size, snapshot.bytes[VERSION_AT], THRONG_SIMD_SCALAR);
 }
 
 /* The run of entries that fills the span exactly, or 0 if it holds values. */
