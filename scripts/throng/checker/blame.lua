@@ -180,7 +180,7 @@ local function explain_by_floors(world, trips, sentence)
     shapes[floor.name] = floor.shapes
   end
   for _, trip in ipairs(trips) do
-    local own, floor, point = trip.from.floor, trip.floor or trip.from.floor, trip.point
+    local own, floor, point = trip.from.floor or "ground", trip.floor or trip.from.floor or "ground", trip.point
     if point and shapes[floor] and not geometry.is_near(shapes[floor], point[1], point[2], world:meter()) then
       known[floor] = known[floor] or verdict_of(CAUSES.off_floor, { floor = floor })
       sentence(trip, known[floor])

@@ -64,9 +64,7 @@ end
 ---@param world throng.World
 ---@return throng.checker.Subject?
 local function culprit_of(track, world)
-  local agent, meter =
-    world:agent(track.id), --[[@as throng.Agent]]
-    world:meter()
+  local agent, meter = assert(world:agent(track.id)), world:meter()
   local order = agent:order()
   if not order.x then return nil end
   local walker = { radius = track.radius * meter, kind = agent:kind() }

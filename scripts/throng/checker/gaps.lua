@@ -105,7 +105,7 @@ function gaps.narrowest(world, spots, count, widest)
     local link = links[floor]
     if not link then
       local left, right = walls_beside(world, spots[i], least)
-      local width = left and right and length(left[1] - right[1], left[2] - right[2])
+      local width = left and right and length(left[1] - right[1], left[2] - right[2]) or math.huge
       if left and right and width < least and passes_between(spots, i, left, right) then
         least = width
         gap = { at = { (left[1] + right[1]) / 2, (left[2] + right[2]) / 2, floor = floor }, width = width }

@@ -61,10 +61,12 @@ local SWING_CAUSES = {
     SWINGING,
     { setting = "{kind}steering", advice = 'weaken one of the opposed pulls, or use mixer = "context"' }
   ),
-  scripted = cause(
-    SWINGING,
-    { setting = "{kind}behavior", advice = "have the script keep to an order, or a push, until it is carried out" }
-  ),
+  scripted = {
+    problem = SWINGING,
+    setting = "{kind}behavior",
+    advice = "have the script keep to an order, or a push, until it is carried out",
+    in_jams = true, -- at whose rim the best way keeps changing
+  },
 }
 
 --- A swing ends at its farthest point along its axis, once the agent has come back from there.

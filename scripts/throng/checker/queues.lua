@@ -96,11 +96,12 @@ function Queues:look()
   for _, link in ipairs(world:links()) do
     self:note("links." .. link.name, link.open and link.waiting or 0, link.capacity or 1, link)
   end
-  for _, goal in ipairs(world:names("goal")) do
+  for _, listed in ipairs(world:goals()) do
+    local goal = assert(listed.name)
     local waiting, users = world:queue(goal)
     local queue = self:note("goals." .. goal, #waiting, #users)
     queue.goal, queue.kind = goal, waiting[1] and waiting[1]:kind() or queue.kind
-    local crowd = self:note("round " .. goal, small_goals.throng_at(world, goal, LONG_AT_GOAL), 0)
+    local crowd = self:note("round " .. goal, small_goals.throng_at(world, listed, LONG_AT_GOAL), 0)
     if crowd.found and not crowd.cramped then crowd.cramped = small_goals.blame(world, goal) end
   end
 end
@@ -128,9 +129,7 @@ end
 ---@param queue throng.checker.Queue
 ---@param culprit? string of another finding, which would explain this one
 function Queues:report_link(queue, culprit)
-  local link, meter =
-    queue.link, --[[@as throng.ListedLink]]
-    self.world:meter()
+  local link, meter = assert(queue.link), self.world:meter()
   local riders = math.ceil(queue.most / LOADS_AT_LINK) + 1
   local details = { name = link.name, type = link.type, riders = riders, area = math.ceil(riders * RIDER_AREA) }
   local subject, cause = subject_of(queue, geometry.link_end(link), meter, details), CAUSES.crossing
@@ -139,7 +138,7 @@ function Queues:report_link(queue, culprit)
   elseif link.shape then
     cause = geometry.area(link.shape) / meter ^ 2 >= riders * RIDER_AREA and CAUSES.capacity or CAUSES.car
   end
-  subject.culprit = culprit or "links." .. link.name
+  subject.culprit = culprit or ("links." .. link.name)
   self.findings:observe(FAULT, cause, subject, link.name)
 end
 

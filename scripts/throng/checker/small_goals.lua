@@ -5,6 +5,8 @@ local small_goals = {}
 
 local PERSON_AREA, AT_EASE = 0.4, 2 -- m² of a goal for each, and how many times that lets them come and go
 local OVERFULL, FAR_TOO_SMALL = 2, 10 -- times its area that they need
+local NEAR_TIERS = { "hero", "mid" } -- the background is slow to count, and nobody sees it
+local DENSE = 1 -- people a square metre
 local RIM, ROUND, COMING = 1, 6, 40 -- m from it
 
 small_goals.CAUSE = { problem = "{problem}", setting = "{setting}", advice = "{widen}" }
@@ -16,15 +18,14 @@ local function area_of(world, goal) return geometry.area(goal.shapes) / world:me
 
 --- How many stand round a goal to which routines bring far more than it holds. Orders may mass a horde on purpose.
 ---@param world throng.World
----@param name string
+---@param goal { name: string, shapes: throng.Shape[], floor: string }
 ---@param least integer fewer count as none
 ---@return integer
-function small_goals.throng_at(world, name, least)
-  local round = { within = name, radius = ROUND * world:meter() }
+function small_goals.throng_at(world, goal, least)
+  if world:density(geometry.middle(goal.shapes, goal.floor)) < DENSE then return 0 end -- which is quicker than a count
+  local name, round = goal.name, { within = goal.name, radius = ROUND * world:meter(), tier = NEAR_TIERS }
   local count, visitors = world:count(round), 0
-  if count < least or count * PERSON_AREA < FAR_TOO_SMALL * area_of(world, assert(geometry.named(world, name))) then
-    return 0
-  end
+  if count < least or count * PERSON_AREA < FAR_TOO_SMALL * area_of(world, goal) then return 0 end
   for _, agent in ipairs(world:find(round)) do
     visitors = visitors + (agent:goal() == name and not agent:using() and agent:order().routine and 1 or 0)
   end
