@@ -307,6 +307,24 @@ WIDE_INLINE Wide drift_of(RenewalBatch *batch, int32_t i, Wide pace, Wide crowdi
     return drift;
 }
 
+/* A long segment is clear if its middle lies in a subcell that is open to segments of half its length. */
+WIDE_INLINE Mask middle_is_open(const RenewalBatch *batch, int32_t i, Wide vx, Wide vy)
+{
+    const float per_metre = batch->crowd->background.subcells_per_metre;
+    const Wide dx = vx * (0.5F * batch->seconds);
+    const Wide dy = vy * (0.5F * batch->seconds);
+    const Wide column = (wide_load(batch->x + i) + dx - batch->box.low.x) * per_metre;
+    const Wide row = (wide_load(batch->y + i) + dy - batch->box.low.y) * per_metre;
+    const Wide clearance = wide_positive(open_subcell_clearance(batch->rounds / 2) - wide_load(batch->radius + i));
+    const uint64_t walled = batch->wall_cache->walled_subcells[batch->rounds / 4];
+    const Mask lower = wide_below(row, wide(0.5F * SUBCELLS_PER_SIDE));
+    const WideBits half = ((WideBits)lower & (uint32_t)walled) | (~(WideBits)lower & (uint32_t)(walled >> 32U));
+    const WideBits subcell = (WideBits)(wide_to_int(row) * SUBCELLS_PER_SIDE + wide_to_int(column));
+    return wide_is_zero((WideInt)(half >> (subcell & 31U) & 1U)) & wide_above(wide_min(column, row), wide(0)) &
+           wide_below(wide_max(column, row), wide(SUBCELLS_PER_SIDE)) &
+           wide_below(dx * dx + dy * dy, clearance * clearance);
+}
+
 static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
 {
     const Background *background = &batch->crowd->background;
@@ -358,10 +376,13 @@ static void steer(RenewalBatch *batch, ChunkPrefetch *ahead)
 
         const Wide square = vx * vx + vy * vy;
         const Wide clearance = wide_positive(open_subcell_clearance(batch->rounds) - wide_load(batch->radius + i));
-        const Mask exposed = (Mask)surroundings >> WALLED_BIT | rough |
+        const Mask exposed = (Mask)surroundings >> WALLED_BIT |
                              wide_above(square * (batch->seconds * batch->seconds), clearance * clearance);
+        uint32_t unsure = wide_bits(exposed) | batch->outside[i / LANES];
+        if (unsure && batch->rounds > 1 && !batch->wall_cache->has_doors)
+            unsure &= ~wide_bits(middle_is_open(batch, i, vx, vy));
         const uint32_t walks = wide_bits(wide_above(square, wide(0)) & ~own) & batch_lanes(batch, i);
-        list_add_block(&batch->walled, i, walks & (wide_bits(exposed) | batch->outside[i / LANES]));
+        list_add_block(&batch->walled, i, walks & (unsure | wide_bits(rough)));
         if (wide_any(own)) list_add_block(&batch->traced, i, wide_bits(own));
         const uint32_t packed = wide_bits((Mask)(surroundings << 1U) >> 31) & batch_lanes(batch, i);
         if (packed) list_add_block(&batch->packed, i, packed);

@@ -14,7 +14,7 @@ static bool link_claim(Crowd *crowd, int32_t slot)
 {
     if (!ARRAY_RESERVE(crowd->memory, crowd->claim_links, crowd->slot_capacity)) return false;
     ClaimLink *links = crowd->claim_links.items;
-    while (crowd->claim_links.count <= slot) links[crowd->claim_links.count++] = (ClaimLink){0, 0};
+    crowd->claim_links.count = max_int(crowd->claim_links.count, slot + 1);
     if (links[slot].previous) return true;
     int32_t *first = &crowd->agents[slot].order.target->first_claimant;
     links[slot] = (ClaimLink){slot, *first};

@@ -9,7 +9,7 @@ static const float SLICE_REACH = 20; /* m */
 enum { FEWEST_TICKS = 3, UNHURRIED_TICKS = 15, THRONG_USERS = 1024, MOST_TICKS = 60, CLAIMS_PER_TICK = 100 };
 /* A large crowd is dealt a slice at a time. While there are newcomers, one slice in some is of holders. */
 enum { LARGE_CROWD = 4000, SLICE = 160, TICKS_PER_SLICE = 2, SLICES_PER_REVIEW = 15 };
-enum { SMALL_DEAL = 120, SLOTS_PER_EARLY_CLAIM = 256, MOST_EARLY_LINKS = 65536 };
+enum { SMALL_DEAL = 120, SLOTS_PER_EARLY_CLAIM = 256 };
 
 void spot_dealer_free(SpotDealer *dealer, Memory *memory)
 {
@@ -40,7 +40,7 @@ static bool reserve_for_small_deals(SpotDealer *dealer, Crowd *crowd)
     return reserve_for_claims(dealer, memory, claims) && ARRAY_RESERVE(memory, dealer->ranking, 2 * claims) &&
            spot_layout_reserve(&dealer->layout, memory, claims) &&
            ARRAY_RESERVE(memory, crowd->targets_to_deal, claims) &&
-           ARRAY_RESERVE(memory, crowd->claim_links, min_int(crowd->slot_capacity, MOST_EARLY_LINKS));
+           ARRAY_RESERVE(memory, crowd->claim_links, crowd->slot_capacity);
 }
 
 /* The largest come first, and so stand deepest: they could push their way there, and the small could not. */
