@@ -18,6 +18,7 @@ typedef struct WorldClock {
     double pass_ms[PASS_COUNT];                     /* of the current tick */
     double smooth_ms[PASS_COUNT];                   /* of finished ticks */
     double avoid_share;                             /* of the time that avoiding and moving take together */
+    double physics_share;                           /* theirs, of the time that they and the background take */
 } WorldClock;
 
 /* Adds real time, and returns how many ticks are now due. */

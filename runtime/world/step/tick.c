@@ -51,7 +51,6 @@ typedef struct TickTasks {
     SteeringPass steering;
     PhysicsPass physics;
     bool avoids, moves; /* which of the two a round of physics does */
-    int32_t way_tasks;  /* of fields and routes, that have yet to run */
 } TickTasks;
 
 /* Steering can cost several times what a band is sized for, and threads would then wait long for the last one. */
@@ -99,25 +98,31 @@ static void run_physics_band(void *context, int32_t band, int32_t worker)
     }
 }
 
-static void run_way_task(const ThrongWorld *world, int32_t task)
+static int32_t background_task_count(const WorldClock *clock)
 {
-    if (task < world->clock.field_tasks) fields_work(world->fields, task);
-    else routes_work(world->routes, task - world->clock.field_tasks);
+    return clock->field_tasks + clock->route_tasks + clock->renewal_tasks;
 }
 
-static void run_way_task_or_band(void *context, int32_t task, int32_t worker)
+/* Fields and routes come first, as each of their jobs is one long task. */
+static void run_background_task(void *context, int32_t task, int32_t worker)
+{
+    (void)worker;
+    const TickTasks *tasks = context;
+    const ThrongWorld *world = tasks->world;
+    const int32_t way_tasks = world->clock.field_tasks + world->clock.route_tasks;
+    if (task < world->clock.field_tasks) fields_work(world->fields, task);
+    else if (task < way_tasks) routes_work(world->routes, task - world->clock.field_tasks);
+    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - way_tasks);
+}
+
+/* The longest come first: fields and routes, then the bands, and then the renewals. */
+static void run_any_task(void *context, int32_t task, int32_t worker)
 {
     const TickTasks *tasks = context;
-    if (task < tasks->way_tasks) run_way_task(tasks->world, task);
-    else run_physics_band(context, task - tasks->way_tasks, worker);
-}
-
-/* A field or a route is one long task, and without a background the other threads would only wait for it. */
-static void run_physics_beside_ways(TickTasks *tasks)
-{
-    tasks->avoids = tasks->moves = true;
-    pool_run(tasks->world->pool, tasks->way_tasks + grid_band_count(tasks->physics.grid), run_way_task_or_band, tasks);
-    tasks->way_tasks = 0;
+    const int32_t band = task - tasks->world->clock.field_tasks - tasks->world->clock.route_tasks;
+    const int32_t bands = grid_band_count(tasks->physics.grid);
+    if (band >= 0 && band < bands) run_physics_band(context, band, worker);
+    else run_background_task(context, band < 0 ? task : task - bands, worker);
 }
 
 static void run_physics(TickTasks *tasks, bool avoids, bool moves)
@@ -127,37 +132,39 @@ static void run_physics(TickTasks *tasks, bool avoids, bool moves)
     pool_run(tasks->world->pool, grid_band_count(tasks->physics.grid), run_physics_band, tasks);
 }
 
-/* Neither pass reads what the other writes in another row, so a row moves while its neighbours are still in the cache.
- * Now and then they run separately, to measure the share of the time that each takes. */
-static double avoid_and_move(TickTasks *tasks, double started)
+/* Of the time from the first to the last, that which came before the middle one. */
+static double share_before(double first, double middle, double last)
+{
+    return (middle - first) / fmax(last - first, 1e-6);
+}
+
+/* None of avoiding, moving and the background reads what another writes elsewhere. So a row moves while its neighbours
+ * are still in the cache, and threads that are done with one kind of task go on to the next. Now and then they run
+ * separately, to measure the share of the time that each takes. */
+static double move_everybody(TickTasks *tasks, double started)
 {
     enum { TICKS_BETWEEN_SAMPLES = 32 };
     ThrongWorld *world = tasks->world;
     WorldClock *clock = &world->clock;
-    if (world->crowd.tick % TICKS_BETWEEN_SAMPLES == 1 || clock->avoid_share == 0) {
-        run_physics(tasks, true, false);
-        const double avoided = clock_milliseconds();
-        run_physics(tasks, false, true);
-        clock->avoid_share = (avoided - started) / fmax(clock_milliseconds() - started, 1e-6);
-    } else if (pool_threads(world->pool) > 1 && clock->renewal_tasks == 0) {
-        run_physics_beside_ways(tasks);
+    const bool samples = world->crowd.tick % TICKS_BETWEEN_SAMPLES == 1 || clock->avoid_share == 0;
+    if (samples || pool_threads(world->pool) == 1) {
+        run_physics(tasks, true, !samples);
+        const double avoided = samples ? clock_milliseconds() : started;
+        if (samples) run_physics(tasks, false, true);
+        const double moved = clock_milliseconds();
+        pool_run(world->pool, background_task_count(clock), run_background_task, tasks);
+        if (samples) clock->avoid_share = share_before(started, avoided, moved);
+        clock->physics_share = share_before(started, moved, clock_milliseconds());
     } else {
-        run_physics(tasks, true, true);
+        tasks->avoids = tasks->moves = true;
+        pool_run(world->pool, background_task_count(clock) + grid_band_count(tasks->physics.grid), run_any_task, tasks);
     }
-    const double now = end_pass(world, PASS_MOVE, started);
-    clock->pass_ms[PASS_AVOID] = clock->avoid_share * clock->pass_ms[PASS_MOVE];
-    clock->pass_ms[PASS_MOVE] -= clock->pass_ms[PASS_AVOID];
+    const double now = clock_milliseconds();
+    const double physics = clock->physics_share * (now - started);
+    clock->pass_ms[PASS_AVOID] = clock->avoid_share * physics;
+    clock->pass_ms[PASS_MOVE] = physics - clock->pass_ms[PASS_AVOID];
+    clock->pass_ms[PASS_BACKGROUND] = now - started - physics;
     return now;
-}
-
-/* Fields and routes come first, as each of their jobs is one long task. */
-static void run_background_task(void *context, int32_t task, int32_t worker)
-{
-    (void)worker;
-    const TickTasks *tasks = context;
-    const ThrongWorld *world = tasks->world;
-    if (task < tasks->way_tasks) run_way_task(world, task);
-    else WIDE_PICK(world->simd, renewal_work)(&tasks->following, task - tasks->way_tasks);
 }
 
 static void decide_flyers(void *context, int32_t task, int32_t worker)
@@ -257,15 +264,12 @@ static void search_tables(ThrongWorld *world)
 static void run_passes(void *context)
 {
     ThrongWorld *world = context;
-    const WorldClock *clock = &world->clock;
     TickTasks tasks = {world, world_following_pass(world), world_steering_pass(world),
-                       .physics = world_physics_pass(world), .way_tasks = clock->field_tasks + clock->route_tasks};
+                       .physics = world_physics_pass(world)};
     double time = clock_milliseconds();
     pool_run(world->pool, grid_band_count(&world->crowd.grid) * parts_of_band(world), follow_and_steer, &tasks);
     time = end_pass(world, PASS_FOLLOW, time);
-    time = avoid_and_move(&tasks, time);
-    pool_run(world->pool, tasks.way_tasks + clock->renewal_tasks, run_background_task, &tasks);
-    time = end_pass(world, PASS_BACKGROUND, time);
+    time = move_everybody(&tasks, time);
     if (world->crowd.flyers.count > 0) {
         pool_run(world->pool, flight_task_count(&world->crowd), decide_flyers, &tasks);
         pool_run(world->pool, flight_task_count(&world->crowd), move_flyers, &world->crowd.flyers);
