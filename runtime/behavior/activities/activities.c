@@ -126,14 +126,9 @@ static void take_turn(Activities *activities, int32_t i)
         step_activities(activities, &activities->records.items[i]);
 }
 
-static void fetch_bytes(const void *first, size_t size)
-{
-    for (size_t at = 0; at < size + 63; at += 64) prefetch((const char *)first + (at < size ? at : size - 1));
-}
-
 static void fetch_agent(const Crowd *crowd, int32_t slot)
 {
-    fetch_bytes(&crowd->agents[slot], sizeof(Agent));
+    prefetch_bytes(&crowd->agents[slot], sizeof(Agent));
     prefetch(&crowd->entries[slot]);
 }
 
@@ -142,14 +137,14 @@ static void take_turns(Activities *activities, const int32_t *due, int32_t count
 {
     const Crowd *crowd = activities->crowd;
     const Activity *records = activities->records.items;
-    for (int32_t n = 0; n < count; n++) fetch_bytes(&records[due[n]], sizeof(Activity));
+    for (int32_t n = 0; n < count; n++) prefetch_bytes(&records[due[n]], sizeof(Activity));
     for (int32_t n = 0; n < count; n++) {
         fetch_agent(crowd, records[due[n]].slot);
         if (records[due[n]].group.leader == records[due[n]].slot) fetch_agent(crowd, records[due[n]].group.next);
     }
     for (int32_t n = 0; n < count; n++)
         if (records[due[n]].group.leader == records[due[n]].slot)
-            fetch_bytes(activity_of(activities, records[due[n]].group.next), sizeof(Activity));
+            prefetch_bytes(activity_of(activities, records[due[n]].group.next), sizeof(Activity));
     for (int32_t n = 0; n < count; n++) take_turn(activities, due[n]);
 }
 
