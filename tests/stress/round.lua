@@ -131,7 +131,8 @@ function Run:restored(options, bytes)
   twin.busy = true
   -- A snapshot holds no code, so a game gives again the scripts that its calls have given.
   for _, goal in ipairs { "west", "east", "stall", "well" } do
-    assert(twin:run(("world:goal('%s', { shape = throng.rect(1, 1, 1, 1), script = serving })"):format(goal)).accepted)
+    local def = "{ shape = throng.rect(1, 1, 1, 1), floor = 'ground', script = serving }"
+    assert(twin:run(("world:goal('%s', %s)"):format(goal, def)).accepted)
   end
   for _, link in ipairs(self.twins[1].world._hears.link and { "steps", "lift", "drop" } or {}) do
     twin:run(("world:link('%s', { type = 'portal', from = { 1, 1 }, to = { 3, 3 }, script = serving })"):format(link))

@@ -424,7 +424,7 @@ static void save_and_restore(Visit *visit)
 
 static void send_upstairs(Visit *visit)
 {
-    const ThrongPlace upstairs = {THRONG_PLACE_POINT, .name = "roof", .x = 5, .y = 5};
+    const ThrongPlace upstairs = {THRONG_PLACE_FLOOR_POINT, .name = "roof", .x = 5, .y = 5};
     for (int32_t i = 0; i < 4; i++) STUBBORNLY(throng_agent_go(world, visit->people[i], &upstairs, 0));
     DEF(Link, link, lift);
     lift.name = "lift";
@@ -536,7 +536,7 @@ static void cross(Visit *visit, int32_t person, ThrongPlace from, ThrongPlace to
     STUBBORNLY(throng_agent_go_partial(world, visit->people[person], &to, 0));
 }
 
-#define ON(floor, at_x, at_y) ((ThrongPlace){THRONG_PLACE_POINT, .name = (floor), .x = (at_x), .y = (at_y)})
+#define ON(floor, at_x, at_y) ((ThrongPlace){THRONG_PLACE_FLOOR_POINT, .name = (floor), .x = (at_x), .y = (at_y)})
 
 static void cross_links(Visit *visit)
 {
