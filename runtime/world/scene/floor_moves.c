@@ -7,6 +7,13 @@
 #include "world/readers/read_thing.h"
 #include "world/readers/read_traits.h"
 
+static bool has_same_edges(const Link *a, const Link *b)
+{
+    for (int32_t i = 0; i < 4; i++)
+        if (!vec_is_zero(vec_sub(a->edges[i / 2][i % 2], b->edges[i / 2][i % 2]))) return false;
+    return true;
+}
+
 bool surface_has_stayed(const Floors *old, int32_t surface, const Floors *floors)
 {
     if (surface == GROUND_FLOOR) return true;
@@ -14,22 +21,34 @@ bool surface_has_stayed(const Floors *old, int32_t surface, const Floors *floors
     const int32_t number = floors_surface_named(floors, before->name);
     if (number == NO_SURFACE || !surface_link(old, surface) != !surface_link(floors, number)) return false;
     const Link *link = surface_link(floors, number);
-    if (link && !link_is_flight(link) && link->surface.hash != before->hash) return false;
+    if (link &&
+        (link_is_flight(link) ? !has_same_edges(link, surface_link(old, surface)) : link->surface.hash != before->hash))
+        return false;
     return vec_is_zero(vec_sub(floors_surface(floors, number)->slot.shift, before->slot.shift)) &&
            (!link || link->type == surface_link(old, surface)->type);
 }
 
 /* ---- Places ---- */
 
-/* Where a point of the old plane now lies: on the same floor or flight, or else on the nearest. */
+/* For a place of the old floors: the same floor, or the same flight if that is still there, or else the nearest floor.
+ */
+static int32_t surface_now(const Floors *old, const Floors *floors, Location before)
+{
+    static const float OFF_THE_STEPS = 0.5F; /* m */
+    const int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
+    const Link *link = surface == NO_SURFACE ? NULL : surface_link(floors, surface);
+    if (link && link_is_flight(link)) {
+        const Quad footprint = flight_footprint(link);
+        if (quad_depth(&footprint, before.real) > -OFF_THE_STEPS) return surface;
+    }
+    return surface == NO_SURFACE || link ? floors_surface_near(floors, before.real, before.z, false) : surface;
+}
+
+/* Where a point of the old plane now lies. */
 static Vec2 moved_point(const Floors *old, const Floors *floors, Vec2 point)
 {
     const Location before = floors_locate(old, point);
-    if (!floors) return before.real;
-    int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
-    if (surface == NO_SURFACE || !surface_is_ground(floors, surface))
-        surface = floors_surface_near(floors, before.real, before.z, false);
-    return surface_point(floors, surface, before.real);
+    return floors ? surface_point(floors, surface_now(old, floors, before), before.real) : before.real;
 }
 
 /* Returns whether it has moved. It then has a reference of its own to any region. */
@@ -200,8 +219,9 @@ static void move_activities(const SceneEditor *editor, const Floors *old)
 static void keep_on_ground(Crowd *crowd, int32_t slot, const Floors *old, Location before)
 {
     const Floors *floors = crowd->floors;
-    const int32_t surface = floors_surface_named(floors, floors_surface(old, before.surface)->name);
-    if (surface == NO_SURFACE || surface_link(floors, surface)) return;
+    const int32_t surface = surface_now(old, floors, before);
+    const bool rides = !surface_is_ground(old, before.surface) && crowd->agents[slot].ride_control != CONTROL_NONE;
+    if (rides || surface_link(floors, surface)) return;
     const Floor *floor = &floors->floors.items[surface];
     const Vec2 real =
         box_clamp(floors->bounds, floor->ground ? region_nearest(floor->ground, before.real) : before.real);

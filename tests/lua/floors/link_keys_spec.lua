@@ -64,6 +64,20 @@ describe("a link", function()
     assert.equal(world:hash(), copy:hash())
   end)
 
+  it("leaves those who were on it on a floor, when it is moved from under them", function()
+    for _, dy in ipairs { 2, 3.5, 5, 7, -5, -7.5 } do
+      local world = building.world()
+      world:link("a portal", { type = "portal", from = { 2, 2 }, to = { 4, 2 } })
+      world:spawn { at = rect(8, 8, 3, 4), count = 12, goal = upstairs(22, 10) }
+      world:step(150)
+      world:link("stairs", { from = { 12, 8 + dy, 12, 12 + dy }, to = { 20, 8 + dy, 20, 12 + dy, floor = "gallery" } })
+      assert.equal(12, select(2, world:instances()))
+      for _, agent in ipairs(world:find()) do
+        assert.is_true(arrives(world, agent, 60))
+      end
+    end
+  end)
+
   it("shuts, opens, changes and goes", function()
     local world = building.world()
     local function has_way() return world:path({ 5, 10 }, upstairs(30, 10)) ~= nil end

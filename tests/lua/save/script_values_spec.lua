@@ -173,7 +173,7 @@ describe("a link's script that a replaced scene gave", function()
     keys.obstacles = { throng.rect(10, 0, 1, 30) }
     return support.square(keys)
   end
-  local function fence(script) return { type = "jump", from = { 9, 5 }, to = { 12, 5 }, duration = 2, script = script } end
+  local function fence(leap) return { type = "jump", from = { 9, 5 }, to = { 12, 5 }, duration = 2, script = leap } end
   local vault = throng.tree.wait(4)
 
   local function played()
