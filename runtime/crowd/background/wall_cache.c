@@ -5,9 +5,8 @@
 
 #include <string.h>
 
-static const float WIDEST_DOOR = 4;                  /* m */
-static const float MOST_ROOM = 6, LEAST_ROOM = 1.5F; /* m round a corner */
-static const float BLUNTEST = 0.6F;                  /* the cosine of the least turn that makes a corner */
+static const float WIDEST_DOOR = 4; /* m */
+static const float BLUNTEST = 0.6F; /* the cosine of the least turn that makes a corner */
 static const float IN_WIDE_MARGIN = 1;
 
 typedef struct WallCandidate {
@@ -87,8 +86,9 @@ static bool finds_a_gap(const WallCache *wall_cache, const Level *level, int32_t
 /* The radius of a disc that fits against the corner, or 0. None fits into a corner that is hollow. */
 static float room_round(const Level *level, Vec2 at, Vec2 inward)
 {
-    for (float room = MOST_ROOM; room >= LEAST_ROOM; room /= 2)
-        if (level_fits(level, vec_along(at, inward, -room), 0.95F * room)) return room;
+    static const float ROOMS[] = {6, 3, 1.5F}; /* m */
+    for (int32_t i = 0; i < COUNT_OF(ROOMS); i++)
+        if (level_fits(level, vec_along(at, inward, -ROOMS[i]), 0.95F * ROOMS[i])) return ROOMS[i];
     return 0;
 }
 

@@ -77,7 +77,7 @@ static bool sits_out(const Background *background, const DueCell *due, int32_t r
 {
     const BackgroundCell *cell = &background->cells[due->cell];
     const int32_t rounds = min_int(cell->rounds, cell->calm ? due->calm_rounds : due->rounds);
-    return (background->phase / background->segment_ticks + row) % rounds != 0;
+    return rounds > 1 && (background->phase / background->segment_ticks + row) % rounds != 0;
 }
 
 /* Returns the row that it stopped before. */
