@@ -103,7 +103,7 @@ static float most_room_beside(const FieldSolver *solver, const Piece *piece)
     const float thickness = max_float(size.x, size.y);
     if (thickness >= MOST_ROOM) return MOST_ROOM;
     for (int32_t side = 0; side < SIDES; side++) {
-        const Vec2 way = flow_heading(side * FLOW_HEADINGS / SIDES);
+        const Vec2 way = solver->headings[side * FLOW_HEADINGS / SIDES];
         const Vec2 edge = box_clamp(piece->bounds, vec_along(box_center(piece->bounds), way, thickness));
         if (!view_fits(solver->level, solver->solution.passages->view, vec_along(edge, way, 2 * SAME_CORNER),
                        SAME_CORNER))
@@ -121,7 +121,7 @@ static bool read_field_beside(const FieldSolver *solver, Bend *bend, Vec2 outwar
         const float distance = solver->spec.radius + BESIDE + (float)cells * grid->cell;
         const int32_t cell = cell_grid_at(grid, vec_along(bend->at, outward, distance));
         if (solution->codes[cell] >= FLOW_HEADINGS) continue;
-        bend->side = vec_cross(outward, flow_heading(solution->codes[cell]));
+        bend->side = vec_cross(outward, solver->headings[solution->codes[cell]]);
         bend->ground = solver_ground(solver, cell);
         bend->time = time_at(solver, cell, bend->ground);
         return fabsf(bend->side) > ACROSS;
@@ -139,7 +139,7 @@ static bool leads_to(const FieldSolver *solver, const Bend *bend, int32_t column
     const Vec2 offset = vec_sub(bend->at, cell_grid_center(grid, column, row));
     const float farther = time_at(solver, cell, bend->ground) - bend->time;
     if (farther < -SLACK) return false;
-    const Vec2 heading = flow_heading(solver->solution.codes[cell]);
+    const Vec2 heading = solver->headings[solver->solution.codes[cell]];
     const float along = vec_dot(heading, offset);
     const float aside = vec_cross(heading, offset) * (bend->side > 0 ? 1.0F : -1.0F);
     return along > 0 && aside > -BEHIND_CORNER * along && aside < bend->room && farther > 0.8F * along - SLACK &&

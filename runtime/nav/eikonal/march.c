@@ -113,12 +113,23 @@ static inline void open_parked(Front *front)
     }
 }
 
+/* With no branch, since a bucket's nodes lie all round the front, and none could be predicted. */
 static inline void open_sides(Front *front, int32_t cell, uint32_t flags, int32_t wait)
 {
-    if (!(flags & (1U << SIDE_EAST))) open_node(front, cell + 1, wait);
-    if (!(flags & (1U << SIDE_SOUTH))) open_node(front, cell + front->width, wait);
-    if (!(flags & (1U << SIDE_WEST))) open_node(front, cell - 1, wait);
-    if (!(flags & (1U << SIDE_NORTH))) open_node(front, cell - front->width, wait);
+    const int32_t steps[SIDES] = {
+        [SIDE_EAST] = 1, [SIDE_SOUTH] = front->width, [SIDE_WEST] = -1, [SIDE_NORTH] = -front->width};
+    uint32_t *bucket = &front->buckets[(uint64_t)(front->bucket + wait) % BUCKETS];
+    uint32_t first = *bucket;
+#pragma GCC unroll 4
+    for (CellSide side = 0; side < SIDES; side++) {
+        const int32_t other = cell + (flags & (1U << side) ? 0 : steps[side]); /* its own time is known */
+        const uint32_t time = front->times[other];
+        const uint32_t unseen = -(uint32_t)(time == TIME_UNSEEN);
+        front->times[other] = time ^ ((time ^ (TIME_QUEUED | first)) & unseen);
+        first ^= (first ^ (uint32_t)other) & unseen;
+        front->queued += (int32_t)(unseen & 1U);
+    }
+    *bucket = first;
 }
 
 static bool has_passage(const Front *front, int32_t node)
@@ -146,7 +157,8 @@ static inline uint32_t ground_of(const Front *front, int32_t cell) { return fron
 /* The cost of a node by way of its neighbours, and the step from it that gives that cost. */
 typedef struct Descent {
     float time;
-    float across, down; /* the parts of the step along each axis; they make a unit vector, but for their signs */
+    float major, minor; /* the parts of the step along the two axes; they make a unit vector, but for their signs */
+    bool steep;         /* the major one is along y */
     bool west, north;
 } Descent;
 
@@ -156,10 +168,11 @@ static inline Descent descend_from(uint32_t east, uint32_t south, uint32_t west,
     const float y = time_of(north < south ? north : south);
     const float least = min_float(x, y);
     /* Worked from the difference, which stays exact far from the goal. */
-    const float lag = min_float((max_float(x, y) - least) / cost, 1);
+    const float lag = min_float(max_float(x, y) - least, cost) / cost;
     const float major = (lag + sqrtf(2 - lag * lag)) / 2;
-    return (Descent){least + major * cost, x < y ? major : major - lag, x < y ? major - lag : major, west < east,
-                     north < south};
+    const float minor = major - lag;
+    return (Descent){least + major * cost, major,        minor, (unsigned)(y <= x) & (unsigned)(minor < major),
+                     west < east,          north < south};
 }
 
 static inline Descent descend(const Front *front, int32_t cell, uint32_t flags, float cost)
@@ -184,15 +197,20 @@ static Descent descend_with_tolls(const Front *front, int32_t cell, uint32_t fla
     return descend_from(times[SIDE_EAST], times[SIDE_SOUTH], times[SIDE_WEST], times[SIDE_NORTH], cost);
 }
 
+static inline int32_t mirrored_if(bool wanted, int32_t code, int32_t sum)
+{
+    return code + (-(int32_t)wanted & (sum - 2 * code));
+}
+
 static inline uint8_t heading_code(const Descent *descent)
 {
     /* An arcsine, within a fifth of a code up to 45 degrees. */
-    const float sine = min_float(descent->across, descent->down);
+    const float sine = descent->minor;
     const float angle = sine * (1 + sine * sine * (0.16F + sine * sine * 0.123F));
     int32_t code = (int32_t)(angle * (FLOW_HEADINGS / (2 * PI)) + 0.5F);
-    code = descent->down > descent->across ? FLOW_HEADINGS / 4 - code : code;
-    code = descent->west ? FLOW_HEADINGS / 2 - code : code;
-    return (uint8_t)(descent->north && code ? FLOW_HEADINGS - code : code);
+    code = mirrored_if(descent->steep, code, FLOW_HEADINGS / 4);
+    code = mirrored_if(descent->west, code, FLOW_HEADINGS / 2);
+    return (uint8_t)mirrored_if((unsigned)descent->north & (unsigned)(code != 0), code, FLOW_HEADINGS);
 }
 
 static inline uint8_t descent_code(const Descent *descent, uint32_t flags, bool near)
@@ -200,7 +218,7 @@ static inline uint8_t descent_code(const Descent *descent, uint32_t flags, bool 
     if (!near && !(flags & NODE_NO_HEADING)) return heading_code(descent);
     const CellSide across = descent->west ? SIDE_WEST : SIDE_EAST;
     const CellSide down = descent->north ? SIDE_NORTH : SIDE_SOUTH;
-    return (uint8_t)((near ? CODE_NEAR_SIDE : CODE_SIDE) + (descent->down > descent->across ? down : across));
+    return (uint8_t)((near ? CODE_NEAR_SIDE : CODE_SIDE) + (descent->steep ? down : across));
 }
 
 /* Barred ground is left for a second march, the escape, which visits nothing else. */
@@ -234,8 +252,8 @@ static inline float cell_crowd_factor(Front *front, int32_t cell, RasterNode nod
     const float cost = area_cost * raster_node_cost(node) * crowd_factor(front->solver, traffic, vec(0, 0));
     const Descent descent = descend(front, cell, node.flags, cost);
     if (!(descent.time < INFINITY)) return 1;
-    const Vec2 heading = {descent.west ? -descent.across : descent.across,
-                          descent.north ? -descent.down : descent.down};
+    const Vec2 step = descent.steep ? vec(descent.minor, descent.major) : vec(descent.major, descent.minor);
+    const Vec2 heading = {descent.west ? -step.x : step.x, descent.north ? -step.y : step.y};
     return crowd_factor(front->solver, traffic, heading);
 }
 

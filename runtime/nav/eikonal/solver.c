@@ -87,6 +87,7 @@ bool solver_start(FieldSolver *solver, const Level *level, const Raster *raster,
     solver->raster = raster;
     solver->spec = *spec;
     solver->progress = progress;
+    for (int32_t code = 0; code < FLOW_HEADINGS; code++) solver->headings[code] = flow_heading(code);
     memset(solver->buckets, 0, sizeof solver->buckets);
     if (raster->passages->toll_view) memset(solver->parked.items, 0, sizeof solver->buckets);
     return true;

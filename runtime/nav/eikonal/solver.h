@@ -58,6 +58,7 @@ typedef struct FieldSolver {
     ARRAY(uint16_t) ground;
     ARRAY(uint8_t) barred_sides; /* by cell, with one-way areas: a bit for each side that no way leaves it by */
     ARRAY(uint8_t) row_scratch;
+    Vec2 headings[FLOW_HEADINGS]; /* by code */
     uint32_t buckets[BUCKETS];
     /* With tolls: a ring like the buckets, and then for each node 0, or TIME_QUEUED plus the next in its bucket. */
     ARRAY(uint32_t) parked;
