@@ -87,6 +87,16 @@ static float cost_ahead(const Survey *survey)
     return cost;
 }
 
+/* To powers of two, so that neighbouring discs merge into one ground, which is far quicker to bake. */
+static void round_costs(Survey *survey)
+{
+    for (CostDisc *disc = survey->discs; disc < survey->discs + survey->count; disc++) {
+        float rounded = 2;
+        while (1.5F * rounded < disc->cost) rounded *= 2;
+        disc->cost = min_float(rounded, MOST_DISC_COST);
+    }
+}
+
 static bool aim_request(const Crowd *crowd, const Agent *agent, RouteRequest *request)
 {
     const Order *order = &agent->order;
@@ -139,6 +149,7 @@ bool detour_request(Orders *orders, int32_t slot)
     survey_costs(&survey);
     progress->planned_tick = (uint32_t)crowd->tick;
     if (progress->held_ticks < HELD_BLOCKED && cost_ahead(&survey) < WORTH_A_SEARCH) return false;
+    round_costs(&survey);
     request.discs = survey.discs;
     request.disc_count = survey.count;
 

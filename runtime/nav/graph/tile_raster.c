@@ -9,6 +9,8 @@ static const double GAP_EPSILON = 0.001;
 static const float TIGHT_PLAY = 1.6F * CELL_METRES;
 /* Keeps an area cell out of an area that only touches it. */
 static const float AREA_CELL_INSET = 0.004F;
+static const float WIDE_DISC = 1; /* m */
+static const float AREA_CELL_METRES = CELLS_PER_AREA_CELL * CELL_METRES;
 
 enum { ROWS_PER_QUERY = 8 }; /* that take as long to draw */
 
@@ -203,33 +205,21 @@ typedef struct AreaCellRect {
 
 static Box area_cells_box(const TileRaster *raster, AreaCellRect area_cells)
 {
-    const float metres = CELLS_PER_AREA_CELL * CELL_METRES;
+    const float metres = AREA_CELL_METRES;
     const Vec2 low = vec_along(raster->origin, vec((float)area_cells.x, (float)area_cells.y), metres);
     return box_grow((Box){low, vec_along(low, vec((float)area_cells.width, (float)area_cells.height), metres)},
                     -AREA_CELL_INSET);
 }
 
-/* The terrain with only those discs that come into the box. */
-static Terrain terrain_within(const Terrain *terrain, Box box, CostDisc *discs)
-{
-    Terrain part = *terrain;
-    part.discs = discs;
-    part.disc_count = 0;
-    for (int32_t i = 0; i < terrain->disc_count; i++)
-        if (box_overlaps(box, box_around(terrain->discs[i].center, terrain->discs[i].radius + terrain->radius)))
-            discs[part.disc_count++] = terrain->discs[i];
-    return part;
-}
-
 /* Halves the tile until each part has one ground. An area cell on an area's outline takes the dearer side. */
-static void draw_grounds(TileRaster *raster)
+static void draw_areas(TileRaster *raster)
 {
     AreaCellRect stack[32] = {{0, 0, RASTER_AREA_CELLS, RASTER_AREA_CELLS}};
-    CostDisc discs[MOST_DISCS];
+    Terrain terrain = *raster->terrain;
+    terrain.disc_count = 0;
     for (int32_t depth = 1; depth > 0; raster->area_cells_drawn++) {
         const AreaCellRect area_cells = stack[--depth];
         const Box box = area_cells_box(raster, area_cells);
-        const Terrain terrain = terrain_within(raster->terrain, box, discs);
         if (area_cells.width * area_cells.height == 1 || terrain_is_uniform(&terrain, box)) {
             const uint8_t ground =
                 ground_of(raster, terrain_dearest_cost(&terrain, box), 0, terrain_direction_in(&terrain, box));
@@ -244,6 +234,47 @@ static void draw_grounds(TileRaster *raster)
             (AreaCellRect){area_cells.x + dx, area_cells.y + dy, area_cells.width - dx, area_cells.height - dy};
         stack[depth++] =
             (AreaCellRect){area_cells.x, area_cells.y, dx ? dx : area_cells.width, dy ? dy : area_cells.height};
+    }
+}
+
+typedef struct AreaCellSpan {
+    int32_t first, end;
+} AreaCellSpan;
+
+/* Of the blocks of so many area cells along a side, those whose middles lie between. */
+static AreaCellSpan blocks_between(float low, float high, int32_t block)
+{
+    const float metres = (float)block * AREA_CELL_METRES;
+    const float first = clamp_float(ceilf(low / metres - 0.5F) * (float)block, 0, RASTER_AREA_CELLS);
+    const float end = clamp_float(floorf(high / metres + 0.5F) * (float)block, 0, RASTER_AREA_CELLS);
+    return (AreaCellSpan){(int32_t)first, (int32_t)end};
+}
+
+/* Every step of its outline is a corner of the graph. So a wide disc, which stands for a crowd and has no exact edge,
+ * is drawn in coarser steps. A small one takes every area cell that it touches. */
+static void draw_disc(TileRaster *raster, const CostDisc *disc)
+{
+    const Vec2 center = vec_sub(disc->center, raster->origin);
+    const float reach = disc->radius + raster->terrain->radius;
+    const int32_t block = disc->radius > WIDE_DISC && disc->cost < MOST_DISC_COST ? 2 : 1;
+    const float metres = (float)block * AREA_CELL_METRES;
+    const float margin = block == 1 ? metres / 2 : 0;
+    const AreaCellSpan rows = blocks_between(center.y - reach - margin, center.y + reach + margin, block);
+    uint8_t before = TILE_GROUND_BARRED;
+    uint8_t after = TILE_GROUND_BARRED;
+    for (int32_t y = rows.first; y < rows.end; y++, raster->rows_drawn++) {
+        const float middle = (float)(y - y % block) * AREA_CELL_METRES + metres / 2;
+        const float down = max_float(fabsf(middle - center.y) - margin, 0);
+        const float half = sqrtf(max_float(reach * reach - down * down, 0)) + margin;
+        const AreaCellSpan columns = blocks_between(center.x - half, center.x + half, block);
+        for (uint8_t *ground = &raster->grounds[y][columns.first]; ground < &raster->grounds[y][columns.end];
+             ground++) {
+            if (raster->costs[*ground] >= disc->cost) continue;
+            if (*ground != before) after = ground_of(raster, disc->cost, 0, raster->directions[*ground]);
+            before = *ground;
+            *ground = after;
+            raster->even = false;
+        }
     }
 }
 
@@ -314,7 +345,8 @@ void tile_raster_draw(TileRaster *raster, const Terrain *terrain, Vec2 origin)
     view_visit_walls(terrain->level, terrain_view(terrain), near, draw_wall, raster);
     memset(raster->drawn, 0, sizeof raster->drawn);
     view_visit_walls(terrain->level, terrain_view(terrain), near, carve_gaps_of_wall, raster);
-    draw_grounds(raster);
+    draw_areas(raster);
+    for (int32_t i = 0; i < terrain->disc_count; i++) draw_disc(raster, &terrain->discs[i]);
     for (int32_t i = 0; i < terrain->level->crossings.count; i++)
         raster->has_crossings |= tile_raster_meets(raster, &terrain->level->crossings.items[i]);
     if (level_has_gates(terrain->level)) draw_tolls(raster, near);
