@@ -43,7 +43,7 @@ typedef struct Routes {
     const Level *level;
     ARRAY(Route) slots;
     RouteId first_free;
-    int32_t pending;
+    int32_t pending, pending_shared;   /* the second are among the first */
     RouteId joinable[JOINABLE_ROUTES]; /* the latest first; NO_ROUTE for one that has been released */
     RequestQueue queues[QUEUE_COUNT];
     int32_t tasks[SIMULATION_QUEUES], task_count;

@@ -89,6 +89,7 @@ RouteId routes_request(Routes *routes, const RouteRequest *request)
     *(queue->last == NO_ROUTE ? &queue->first : &routes->slots.items[queue->last].next) = id;
     queue->last = id;
     routes->pending++;
+    routes->pending_shared += job.shared_width > 0;
     return id;
 }
 
@@ -98,6 +99,7 @@ static void leave_queue(Routes *routes, const Route *route)
     *(route->previous == NO_ROUTE ? &queue->first : &routes->slots.items[route->previous].next) = route->next;
     *(route->next == NO_ROUTE ? &queue->last : &routes->slots.items[route->next].previous) = route->previous;
     routes->pending--;
+    routes->pending_shared -= route->job.shared_width > 0;
 }
 
 void routes_release(Routes *routes, RouteId route)
@@ -137,11 +139,13 @@ Vec2 routes_end(const Routes *routes, RouteId route)
     return corridor.stations[corridor.count - 1].inner;
 }
 
-/* The others' queue works harder the longer it is, since fields would cost those who wait far more. */
+/* The others' queue works harder the longer it is, since fields would cost those who wait far more. Of a
+ * company, most will need no search of their own. */
 static int64_t work_for_tick(const Routes *routes, int32_t queue)
 {
-    enum { BACKLOG_STEP = 32, MOST_STEPS = 3 };
-    const int32_t backlog = queue == QUEUE_OTHERS ? min_int(routes->pending, MOST_STEPS * BACKLOG_STEP) : 0;
+    enum { BACKLOG_STEP = 32, MOST_STEPS = 3, SHARERS_PER_SEARCH = 16 };
+    const int32_t searches = routes->pending - routes->pending_shared + routes->pending_shared / SHARERS_PER_SEARCH;
+    const int32_t backlog = queue == QUEUE_OTHERS ? min_int(searches, MOST_STEPS * BACKLOG_STEP) : 0;
     return WORK_PER_TICK[queue] * (BACKLOG_STEP + backlog) / BACKLOG_STEP;
 }
 

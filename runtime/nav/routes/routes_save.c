@@ -91,6 +91,7 @@ static void link_queues(Archive *archive, Routes *routes, const ArchiveClaims *f
             slots[id].previous = queue->last;
             queue->last = id;
             routes->pending++;
+            routes->pending_shared += slots[id].job.shared_width > 0;
         }
     }
     for (int32_t i = 0; i < JOINABLE_ROUTES; i++) {
