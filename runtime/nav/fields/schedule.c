@@ -5,8 +5,8 @@
 enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no usable field */
-    BRIEF_WORK = 400000,  /* the same, for coarse fields to those who are chased, which come all the time */
-    BRIEF_JOB = 5 * BRIEF_WORK,
+    LIGHT_WORK = 250000,  /* the same, for small fields that are coarse or lead to one who is chased */
+    LIGHT_JOB = 8 * LIGHT_WORK,
     MOST_WORK = 1000000,
     RUSH_WORK = 2000000,       /* while a crowd stands that is too large for tables */
     LARGE_WORK = 500000,       /* at most, for rebuilds of large fields: they last long enough to slow every frame */
@@ -80,8 +80,9 @@ static void review(Fields *fields, FieldId id, Work *work)
 
 typedef struct Backlog {
     int32_t rebuilds, waiting; /* the waiting ones have no usable solution */
-    int32_t waiting_briefly;   /* those of them that are coarse, for brief use */
+    int32_t waiting_lightly;   /* those of them for which LIGHT_WORK will do */
     Work new_work, all_work;
+    Work brief_work; /* the part of those two that is for the chased, and comes all the time */
     bool crowd_aware, behind_crowd, crowd_stands;
 } Backlog;
 
@@ -159,7 +160,9 @@ static Backlog review_all(Fields *fields, Work *work)
         const Work job = work_of_job(fields->level->bounds, field->coarseness);
         backlog.rebuilds++;
         backlog.waiting += is_urgent(field);
-        backlog.waiting_briefly += is_urgent(field) && field->brief && job <= BRIEF_JOB;
+        const bool is_light = is_urgent(field) && (field->brief || field->coarseness > 1) && job <= LIGHT_JOB;
+        backlog.waiting_lightly += is_light;
+        backlog.brief_work += is_light && field->brief ? job : 0;
         backlog.new_work += is_urgent(field) ? job : 0;
         backlog.all_work += job;
     }
@@ -306,8 +309,8 @@ static void set_budget(Fields *fields, const Backlog *backlog)
 {
     const Box bounds = fields->level->bounds;
     const bool urgent = backlog->waiting > 0;
-    Work wanted = (backlog->rebuilds - backlog->waiting_briefly) * work_of_job(bounds, 1) / BACKLOG_TICKS;
-    const Work urgent_work = backlog->waiting > backlog->waiting_briefly ? URGENT_WORK : BRIEF_WORK;
+    Work wanted = (backlog->all_work - backlog->brief_work) / BACKLOG_TICKS;
+    const Work urgent_work = backlog->waiting > backlog->waiting_lightly ? URGENT_WORK : LIGHT_WORK;
     if (urgent && wanted < urgent_work) wanted = urgent_work;
     if (backlog->rebuilds > 0 && wanted < fields->budget) wanted = fields->budget;
     const Work most = is_large(bounds, 1) && !urgent ? LARGE_WORK : MOST_WORK;
