@@ -21,7 +21,7 @@ void tickets_update(Reservations *reservations, const FollowingPass *pass);
 /* Whether the step has any work to spare for another trace or search. */
 static inline bool reservations_may_work(const Reservations *reservations)
 {
-    enum { WORK_PER_STEP = 4000 };
+    enum { WORK_PER_STEP = 1500 };
     return reservations->work < WORK_PER_STEP;
 }
 
