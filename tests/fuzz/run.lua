@@ -1,6 +1,7 @@
 -- Runs the cases of each target whose name has ONLY in it:  luajit tests/fuzz/run.lua ONLY SEED SECONDS
 -- or a single case, with its inputs shown:  luajit tests/fuzz/run.lua ONLY SEED --case NUMBER
 -- The cases run in a child process, so that a crash or a hang is one finding and the run goes on.
+require("throng.compiler").exclude_in_all_modules() -- a crash must be throng's; see docs/faults.md
 local cases = require "tests.fuzz.cases"
 local clock = require "tests.trials.clock"
 local ffi = require "ffi"

@@ -4,7 +4,7 @@
 #define MOST_CELLS 300000.0F
 #define ROUNDING 1e-3F       /* cells: a wall this near a cell is listed in it */
 #define PIECE_ROUNDING 0.02F /* the same for a piece, whose corners may lie far off */
-enum { FEW_CORNERS = 8 };
+enum { FEW_CORNERS = 8, UNLINKED = -1 };
 
 LevelIndex index_over(IndexKind kind, Box bounds)
 {
@@ -46,7 +46,6 @@ static void insert_entry(Insertion *insertion, int32_t column, int32_t row)
 
     insertion->entry.cell = row * index->grid.width + column;
     int32_t *link = &index->cells[insertion->entry.cell].first;
-    while (*link && entries[*link].owner > insertion->entry.owner) link = &entries[*link].next;
     insertion->entry.next = *link;
     entries[number] = insertion->entry;
     *link = insertion->entry.sibling = number;
@@ -180,10 +179,33 @@ bool index_reserve(LevelIndex *index, Memory *memory, int64_t more)
     return ARRAY_RESERVE(memory, index->entries, index->used + more + 1);
 }
 
+/* An owner's entries in a cell lie in a run, from the newest on. Runs are moved and removed whole, since a search for
+ * each entry would take the square of the time where two large regions overlap. */
+static int32_t last_of_run(const IndexEntry *entries, int32_t number)
+{
+    while (entries[number].next && entries[entries[number].next].owner == entries[number].owner)
+        number = entries[number].next;
+    return number;
+}
+
+/* From the front of its cell to behind the greater owners. */
+static void sink_run(LevelIndex *index, int32_t first)
+{
+    IndexEntry *entries = index->entries.items;
+    const int32_t last = last_of_run(entries, first);
+    int32_t *link = &index->cells[entries[first].cell].first;
+    *link = entries[last].next;
+    while (*link && entries[*link].owner > entries[first].owner) link = &entries[*link].next;
+    entries[last].next = *link;
+    *link = first;
+}
+
 int32_t index_insert(LevelIndex *index, const Region *region, int32_t owner)
 {
     Insertion insertion = {.index = index, .most = INT64_MAX, .entry.owner = owner};
     insert_region(&insertion, region);
+    for (int32_t number = insertion.entry.sibling; number; number = index->entries.items[number].sibling)
+        if (index->cells[index->entries.items[number].cell].first == number) sink_run(index, number);
     return insertion.entry.sibling;
 }
 
@@ -209,15 +231,25 @@ void index_set_views(LevelIndex *index, int32_t chain, uint8_t views, uint8_t pa
     }
 }
 
+static void unlink_run(LevelIndex *index, int32_t first)
+{
+    IndexEntry *entries = index->entries.items;
+    int32_t *link = &index->cells[entries[first].cell].first;
+    while (*link != first) link = &entries[*link].next;
+    while (*link && entries[*link].owner == entries[first].owner) {
+        IndexEntry *entry = &entries[*link];
+        *link = entry->next;
+        entry->next = UNLINKED;
+    }
+}
+
 void index_remove(LevelIndex *index, int32_t chain)
 {
     IndexEntry *entries = index->entries.items;
     index_set_views(index, chain, 0, NO_PASS);
     while (chain) {
         const int32_t number = chain;
-        int32_t *link = &index->cells[entries[number].cell].first;
-        while (*link != number) link = &entries[*link].next;
-        *link = entries[number].next;
+        if (entries[number].next != UNLINKED) unlink_run(index, number);
         chain = entries[number].sibling;
         entries[number].sibling = index->first_free;
         index->first_free = number;

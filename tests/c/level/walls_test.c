@@ -1,6 +1,8 @@
 /* Moving bodies along walls, and the exact queries. */
 #include "support/level_fixture.h"
 
+#include "level/walls/level_state.h"
+
 #include <stdlib.h>
 
 #define assert_near(point, x_, y_)                                                                                     \
@@ -188,6 +190,27 @@ START_TEST(a_vast_slanted_strip_is_solid_all_through)
 }
 END_TEST
 
+START_TEST(a_cell_lists_its_walls_by_falling_owner_whatever_has_come_and_gone)
+{
+    LevelFixture fixture;
+    fixture_open(&fixture, 8, 8);
+    int32_t walls[5];
+    for (int32_t i = 0; i < 20; i++) {
+        if (i >= 5) level_remove_obstacle(fixture.level, walls[3 * i % 5]);
+        for (int32_t tick = 0; tick < 70; tick++) fixture_tick(&fixture);
+        walls[3 * i % 5] = fixture_wall(&fixture, fixture_rect(&fixture, -1, -1, 1 + i % 3, 1));
+        const LevelIndex *index = &fixture.level->indexes[INDEX_WALLS];
+        const IndexEntry *entries = index->entries.items;
+        int64_t listed = 0;
+        for (int32_t cell = 0; cell < cell_grid_size(&index->grid); cell++)
+            for (int32_t at = index->cells[cell].first; at; at = entries[at].next, listed++)
+                ck_assert(!entries[at].next || entries[entries[at].next].owner <= entries[at].owner);
+        ck_assert_int_eq(listed, index->used);
+    }
+    fixture_close(&fixture);
+}
+END_TEST
+
 START_TEST(a_large_block_is_solid_to_its_edges_until_it_goes)
 {
     LevelFixture fixture;
@@ -244,4 +267,5 @@ SUITE("level walls", a_shoved_body_stays_out_of_walls_and_knows_its_clearance,
       a_body_comes_to_rest_in_an_acute_corner_and_can_leave, a_door_is_solid_at_once_and_puts_a_body_aside,
       rays_sweeps_and_side_queries_find_the_nearest_wall, new_bounds_bring_in_obstacles_that_lay_off_the_map,
       a_line_is_direct_unless_the_ground_says_otherwise, a_vast_slanted_strip_is_solid_all_through,
-      a_large_block_is_solid_to_its_edges_until_it_goes)
+      a_large_block_is_solid_to_its_edges_until_it_goes,
+      a_cell_lists_its_walls_by_falling_owner_whatever_has_come_and_gone)
