@@ -519,7 +519,6 @@ static void ask_about_floors(Visit *visit, const ThrongPlace *place)
     STUBBORNLY(throng_world_floor_at(world, 1, &floor));
     STUBBORNLY(throng_world_seam_at(world, 0, &seam));
     STUBBORNLY(throng_world_link_at(world, 0, &link));
-    STUBBORNLY(throng_world_link_info(world, "drop", &(ThrongLinkInfo){.size = sizeof(ThrongLinkInfo)}));
     STUBBORNLY(throng_world_surface(world, place, &(ThrongSurface){.size = sizeof(ThrongSurface)}));
     STUBBORNLY(throng_world_nearest_at(world, place, NULL, &(ThrongAgentId){0}, &(double){0}));
     STUBBORNLY(throng_world_walkable_at(world, place, NULL, &(bool){false}));
@@ -553,6 +552,9 @@ static void cross_links(Visit *visit)
     ThrongRecorderInfo info = {.size = sizeof info};
     run(visit, 6);
     (void)film(visit, THRONG_FORMAT_RECORDING, &info);
+    ThrongLinkInfo drop = {.size = sizeof drop};
+    STUBBORNLY(throng_world_link_info(world, "drop", &drop));
+    ck_assert(drop.riders == 1 || visit->tour->went_short);
     ask_about_floors(visit, &ON("roof", 5, 3));
     STUBBORNLY(throng_agent_finish_link(world, visit->people[1]));
 }
