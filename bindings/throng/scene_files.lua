@@ -53,10 +53,11 @@ function scene_files.read(path, files, most_bytes)
   return text, reason
 end
 
---- Why a file's text cannot be read, if it was saved as what Windows calls Unicode.
+--- Why a file's text cannot be read, if it is a recording or was saved as what Windows calls Unicode.
 ---@param text string
 ---@return string? reason
 function scene_files.wrong_encoding(text)
+  if text:find("^\137THRREC\n") then return "the file is a recording, which `throng play` plays" end
   if text:find("^\255\254%z%z") or text:find("^%z%z\254\255") then return "the file is UTF-32; save it as UTF-8" end
   for _, start in ipairs { "^\255\254", "^\254\255", "^%Z%z%Z%z", "^%z%Z%z%Z" } do
     if text:find(start) then return "the file is UTF-16; save it as UTF-8" end
