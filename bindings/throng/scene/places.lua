@@ -240,7 +240,8 @@ end
 function places.take(world, path, first, second, third)
   local place = new_places(1)
   if type(first) == "number" then
-    write(place, { places.take_point(world, path, first, second) }, path, world)
+    ffi.fill(place, ffi.sizeof("ThrongPlace") --[[@as integer]])
+    places.take_into(place, world, path, first, second)
     return place, third
   end
   write(place, first, path, world)

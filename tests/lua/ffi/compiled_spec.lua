@@ -16,4 +16,15 @@ describe("a compiled loop", function()
     end
     assert.equal(0, wrong)
   end)
+
+  it("makes little garbage in giving an order by two numbers", function()
+    local agent = support.world({ size = { 20, 8 } }):spawn { at = { 1, 4 } }
+    finally(function() collectgarbage "restart" end)
+    collectgarbage "stop"
+    local kilobytes = collectgarbage "count"
+    for _ = 1, 5000 do
+      agent:go(10, 4)
+    end
+    assert.is_true(collectgarbage "count" - kilobytes < 2000)
+  end)
 end)
