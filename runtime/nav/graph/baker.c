@@ -445,11 +445,12 @@ static TileGraph *assemble(Bake *bake)
     return graph;
 }
 
-/* A tile with discs serves one search, which leaves it by few of its portals, and takes each as a step of its own. */
+/* A tile with discs serves one search, which leaves it by few of its portals, and takes each as a step of its own. An
+ * even one may be the plain graph, which all searches share. */
 static void find_ways_to_portals(Bake *bake, TileGraph *graph)
 {
     for (ptrdiff_t i = 0; i < (ptrdiff_t)graph->portal_count * graph->node_count; i++) graph->costs[i] = INFINITY;
-    if (bake->baker->raster.terrain->disc_count > 0 && !bake->baker->raster.even) return; /* the plain graph is shared */
+    if (bake->baker->raster.terrain->disc_count > 0 && !bake->baker->raster.even) return;
     int64_t edges = 0;
     for (int32_t portal = 0; portal < graph->portal_count; portal++)
         edges += tile_graph_find_ways_to(graph, portal, bake->baker->heap.items);

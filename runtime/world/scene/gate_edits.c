@@ -77,7 +77,8 @@ void gates_tick(Crowd *crowd, Level *level)
     if (crowd->tick % THRONG_TICKS_PER_SECOND != 0) return;
     for (int32_t i = 0; i < crowd->things->lists[THRONG_THING_OBSTACLE].count; i++) {
         Thing *thing = crowd->things->lists[THRONG_THING_OBSTACLE].items[i];
-        if (thing->gate.switches == 0 || ticks_since_switch(crowd, &thing->gate) <= ticks_until_calm(&thing->gate)) continue;
+        if (thing->gate.switches == 0 || ticks_since_switch(crowd, &thing->gate) <= ticks_until_calm(&thing->gate))
+            continue;
         thing->gate.switches = 0;
         update_toll(level, thing);
     }
