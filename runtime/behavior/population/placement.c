@@ -14,6 +14,7 @@ enum {
     TRIES_FOR_ROOM = 24,
     TRIES_FOR_GROUND = 400, /* most of a place may be wall */
     LONGEST_ROUND = 1 << 17,
+    AHEAD = 12,        /* spots between two stages of prefetching */
     MOST_COMPARED = 32 /* neighbours of one spot, so that an overfull place is not quadratic */
 };
 
@@ -195,18 +196,26 @@ static void draw_round(Placement *placement)
     placement->tried = 0;
 }
 
+/* Each of these lines is found through the one before. */
+static void fetch_ahead(const Placement *placement, const uint64_t *key)
+{
+    const Level *level = placement->crowd->level;
+    const Vec2 soon = placement->drawn[(uint32_t)key[AHEAD]];
+    prefetch(&placement->drawn[(uint32_t)key[3 * AHEAD]]);
+    level_prefetch_cell(level, placement->drawn[(uint32_t)key[2 * AHEAD]]);
+    level_prefetch_walls(level, soon);
+    level_prefetch_pieces(level, soon);
+    occupancy_prefetch(&placement->occupancy, soon);
+}
+
 static bool next_by_occupancy(Placement *placement, float radius, Vec2 *out_spot)
 {
-    enum { AHEAD = 12 };
     /* In order, a long run of misses is only a wide wall. */
     for (int32_t misses = 0; placement->occupancy.tiles && misses < TRIES_FOR_GROUND + placement->drawn_count;
          misses++) {
         if (placement->tried == placement->drawn_count) draw_round(placement);
         const uint64_t *key = &placement->order[placement->tried++];
-        if (placement->tried + 2 * AHEAD <= placement->drawn_count) {
-            prefetch(&placement->drawn[(uint32_t)key[2 * AHEAD]]);
-            occupancy_prefetch(&placement->occupancy, placement->drawn[(uint32_t)key[AHEAD]]);
-        }
+        if (placement->tried + 3 * AHEAD <= placement->drawn_count) fetch_ahead(placement, key);
         Vec2 spot = placement->drawn[(uint32_t)*key];
         if (!occupancy_snap_is_free(&placement->occupancy, &spot) || !is_ground(placement, spot, radius) ||
             !region_contains(placement->region, spot))

@@ -73,6 +73,8 @@ void level_clearances(const Level *level, const Vec2 *points, int32_t count, flo
 /* For a batch of queries that reach under 1.5 m from their points: prefetch all the cells, then all the walls. */
 void level_prefetch_cell(const Level *level, Vec2 point);
 void level_prefetch_walls(const Level *level, Vec2 point);
+/* And what level_is_open reads there. */
+void level_prefetch_pieces(const Level *level, Vec2 point);
 
 /* The share of the way, 0 to 1, that a body in the open can go straight. One that touches a wall may leave it. */
 float level_sweep(const Level *level, Vec2 from, Vec2 to, float radius);

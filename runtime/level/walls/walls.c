@@ -410,6 +410,13 @@ void level_prefetch_walls(const Level *level, Vec2 point)
     prefetch(&index->entries.items[nearby_walls(index, point).cell->first]);
 }
 
+void level_prefetch_pieces(const Level *level, Vec2 point)
+{
+    const LevelIndex *index = &level->indexes[INDEX_PIECES];
+    const IndexCell *cell = &index->cells[cell_grid_at(&index->grid, point)];
+    if (cell->first && !cell->live_filling) prefetch(&index->entries.items[cell->first]);
+}
+
 /* Pushes a body that is in the open off the walls that it overlaps. Returns whether it then fits. */
 static bool push_clear(const Level *level, LevelView view, float radius, Vec2 *point)
 {
