@@ -227,7 +227,9 @@ static void measure_inside(const Deal *deal, float range, SpotRequest *request)
         crowd_visit(deal->crowd, box_around(request->seed, 0.5F * (float)halves * COMING_FROM), count_comer, &comers);
         if (comers.count < FEWEST_SPARE) break;
     }
-    if (!buried) request->spare = max_int(comers.count, min_int(others, FEWEST_SPARE)) + (range == 0 ? 2 : 0);
+    /* A few more would make no room for a throng that is still far off. */
+    const int32_t fewest = others > MOST_SPARE ? 0 : min_int(others, FEWEST_SPARE);
+    if (!buried) request->spare = max_int(comers.count, fewest) + (range == 0 ? 2 : 0);
 }
 
 /* Lists those who are like the first, and come to the same part of the target. Returns where the newcomers are. */
