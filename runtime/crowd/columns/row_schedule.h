@@ -5,6 +5,9 @@
 #include "crowd/columns/grid.h"
 #include "crowd/defs/model.h"
 
+/* m/s: anyone faster decides on light turns too, unless its way is known to be straight. */
+#define FASTEST_KEPT 3.5F
+
 typedef struct RowSchedule {
     const Grid *grid;
     int64_t tick;

@@ -80,7 +80,7 @@ static int32_t steady_mode(const Crowd *crowd, const Walker *walker, float secon
          level_has_shut_gate_in(crowd->level,
                                 box_around(walker->position, walker->radius + GATE_REACH + seconds * walker->speed))))
         seconds = 0;
-    if (walker->speed <= RUNNING && crowd->tiers.mid_ticks == STEER_TICKS) seconds = max_float(seconds, 2 * step);
+    if (walker->speed <= FASTEST_KEPT && crowd->tiers.mid_ticks == STEER_TICKS) seconds = max_float(seconds, 2 * step);
     int32_t steps = 1;
     while (steps < LONGEST_STEADY && (float)(2 * steps) * step <= seconds) steps *= 2;
     return steps > 1 ? MODE_STEADY - (steps - 1) : MODE_ORDER;

@@ -4,9 +4,6 @@
 
 #include "motion/following/following_pass.h"
 
-/* m/s: anyone faster gets a new preferred velocity on every step, unless its way is known to be straight. */
-#define RUNNING 2.5F
-
 /* Agents that go through each stage together, so that their cache misses overlap. */
 enum { FOLLOWING_BATCH = MOST_CLEARANCES };
 

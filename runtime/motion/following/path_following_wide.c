@@ -154,7 +154,7 @@ WIDE_INLINE uint32_t lanes_to_renew(const FollowingPass *pass, const Columns *c,
     const uint32_t due = due_lanes(&pass->schedule, row, block);
     if (!keeps) return due;
     return due & (pass->crowd->grid.hero_lanes[block / LANES] |
-                  wide_bits(wide_above(wide_load(c->speed + block), wide(RUNNING))));
+                  wide_bits(wide_above(wide_load(c->speed + block), wide(FASTEST_KEPT))));
 }
 
 /* Whose turn it is to decide anew, among those who do on one step in `mask` + 1. */
@@ -215,7 +215,8 @@ WIDE_INLINE Remaining follow_batch(const FollowingPass *pass, const Columns *c, 
             left.no_heading[at / 64] |= (uint64_t)wide_bits(reads & ~decided) << (uint32_t)at % 64;
             undecided |= steady & ~decided & ~reads;
             if (on_turn)
-                left.near_walls[at / 64] |= (uint64_t)wide_bits(decided & may_be_in_gap(c, block)) << (uint32_t)at % 64;
+                left.near_walls[at / 64] |=
+                    (uint64_t)(wide_bits(decided & may_be_in_gap(c, block)) & renewed[at / LANES]) << (uint32_t)at % 64;
         }
         left.undecided[at / 64] |= (uint64_t)(wide_bits(undecided) & due) << (uint32_t)at % 64;
     }

@@ -12,6 +12,8 @@ static const float SIGHT = 1.45F;          /* m: how far beyond both bodies a wa
 static const float SIGHT_PER_SPEED = 0.7F; /* s: and so much farther for speed above a walk */
 static const float SPEEDING_UP = 0.5F;     /* m/s: a runner who is held up looks as far as if it went so much faster */
 static const float FRINGE = 0.5F;          /* m of a runner's sight for which no further row is searched */
+static const float HEEDED = 0.9F;          /* of that distance: the fifth who are farther would weigh next to nothing */
+static const float FADING = 4.0F;          /* times as steeply, their weight falls to nothing there */
 static const float HORIZON = 1.6F;         /* s: later collisions are ignored */
 static const float MARGIN = 0.03F;         /* m: gap aimed for when passing */
 static const float SIDESTEP = 1.5F;        /* strength of the sidestep */
@@ -38,7 +40,7 @@ static const float CREEP = 0.13F;       /* m/s: pace kept up in any jam */
 static const float CRUSH = 4.0F;        /* how quickly being pressed against someone ahead stops one from pushing on */
 static const float CRUSH_LEAST = 0.4F;  /* share of the push that is always left */
 
-static const float DENSITY_GAIN = 4.9F;    /* turns the weight of those ahead into about twice the people per m² */
+static const float DENSITY_GAIN = 5.15F;   /* turns the weight of those ahead into about twice the people per m² */
 static const float ABREAST = 0.0939F;      /* weight of someone beside it, to which being ahead adds up to 1 */
 static const float STANDING_WEIGHT = 0.3F; /* of someone who stands and will give way */
 static const float RECEDING = 1.85F;   /* s/m: those who draw away weigh less, so a jam drains at a door's real rate */
@@ -50,7 +52,6 @@ static const float CROWD_FOURTH = 0.018F;
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
 
-static const float FASTEST_KEPT = 3.5F; /* m/s: anyone faster looks round on light turns too */
 static const float AVOIDED_UNITS = 256; /* to a m/s */
 
 enum { KEPT_CHANGE_BITS = 4 };   /* a change is slight if its square is so many bits less: a quarter, or 14 degrees */
@@ -93,6 +94,7 @@ WIDE_INLINE void to_local_frame(WalkerBlock *self, const Wide other[LANES], Loca
     const Wide reach = self->sight + other[RECORD_RADIUS];
     const Wide per_area = 1 / (reach * reach);
     const Wide squared = dx * dx + dy * dy;
+    const Wide out = squared * per_area; /* 1 at the end of its sight */
     const Wide ahead = dx * self->ex + dy * self->ey;
     seen->aside = dy * self->ex - dx * self->ey;
     seen->along = other[RECORD_VX] * self->ex + other[RECORD_VY] * self->ey;
@@ -101,7 +103,7 @@ WIDE_INLINE void to_local_frame(WalkerBlock *self, const Wide other[LANES], Loca
     seen->both = self->width + other[RECORD_RADIUS];
     seen->gap = wide_positive(ahead - seen->both);
     seen->when = seen->gap / wide_max(self->pace - seen->along, wide(0.05F));
-    seen->near = wide_positive(1 - squared * per_area);
+    seen->near = wide_positive(wide_min(1 - out, FADING * (HEEDED * HEEDED - out)));
     seen->rank = other[RECORD_RANK];
     /* Of two whose ways join, each finds the same one to be farther along the mean of their ways. */
     const Mask first = wide_below(ahead * self->pace + dx * preferred_vx + dy * preferred_vy, wide(0));
@@ -321,7 +323,7 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     self->per_sight = 1 / self->sight;
     self->limit = pace;
     self->density = self->sidestep = self->drift = self->squeeze = wide(0);
-    self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, self->sight + widest);
+    self->view = packed_view(self->looks, self->x, self->y, self->ex, self->ey, (self->sight + widest) * HEEDED);
     copy_preferred_to_target(c, block, due, self->walking);
 }
 
@@ -365,7 +367,7 @@ void WIDE_NAME(avoid_row)(const PhysicsPass *pass, int32_t row_index)
     float widest = 0;
     for (SweepWindow *window = sweep->windows; window < sweep->windows + sweep->count; window++) {
         widest = max_float(widest, window->row->widest);
-        window->reach += fringe + pass->grid->drift;
+        window->reach = (window->reach + fringe) * HEEDED + pass->grid->drift;
     }
     buffer_init(&query.buffer, &query.marks);
     query.light = steps > 0 && row_turn_is_light(&pass->schedule, row_index);
