@@ -16,7 +16,8 @@ static const float AREA_PER_SEARCH = 500; /* m² of a field cost as much to solv
 
 static const float DRIFT_SHARE = 0.2F; /* of its distance, that a quarry may be from the end of a chaser's field */
 static const float MOST_DRIFT = 5;     /* m */
-static const float CROWD_DRIFT_SHARE = 0.35F; /* the same two for a crowd, in which nobody is watched singly */
+static const float CROWD_DRIFT_SHARE = 0.35F; /* the same for a crowd, in which nobody is watched singly */
+static const float LEAST_CROWD_DRIFT = 7;
 static const float MOST_CROWD_DRIFT = 12;
 
 enum { MANY = 16, CROWD = 256 };
@@ -49,7 +50,7 @@ bool field_end_serves(const Level *level, Vec2 end, Vec2 target, Vec2 from, int3
 {
     const float distance = vec_distance(from, target);
     const float most = chasers < CROWD ? min_float(DRIFT_SHARE * distance, MOST_DRIFT)
-                                       : min_float(CROWD_DRIFT_SHARE * distance, MOST_CROWD_DRIFT);
+                                       : clamp_float(CROWD_DRIFT_SHARE * distance, LEAST_CROWD_DRIFT, MOST_CROWD_DRIFT);
     const float drift = vec_distance(end, target);
     return drift <= FIELD_DRIFT || (drift <= most && level_sweep(level, end, target, LEAST_GAP) == 1);
 }

@@ -86,7 +86,10 @@ static Decision follow_field(const FollowingPass *pass, const Walker *walker, Fl
         return (Decision){.result = pass->fields_lag && order->steps < STEPS_TO_WAIT_FOR_FIELD ? RESULT_NONE
                                                                                                : RESULT_UNREACHABLE};
     case FLOW_PENDING:
-        return (Decision){.preferred = vec_scale(walker->velocity, 0.9F),
+        /* A field to someone on the move comes soon, and leads much as the last one did. */
+        return (Decision){.preferred = fields_is_brief(pass->fields, order->field)
+                                           ? vec_limit(vec_scale(walker->velocity, 1.1F), walker->speed)
+                                           : vec_scale(walker->velocity, 0.9F),
                           .result = fields_must_be_asked(pass->fields, order->field) ? RESULT_NEEDS_WAY : RESULT_NONE};
     default: return (Decision){.preferred = vec_scale(direction, walker->speed), .straight = straight};
     }
@@ -153,7 +156,9 @@ static void look_for_point(const FollowingPass *pass, const Walker *walker, Vec2
     if (order->means != MEANS_UNDECIDED &&
         !walker_is_due(walker, steps_between_looks(walker, vec_distance(point, walker->position))))
         return;
-    if (order->means == MEANS_FIELD && is_far_from_fixed_point(crowd, walker, point)) return;
+    const bool far_in_chase = order->verb == VERB_CHASE && order->target->users >= FEWEST_TO_LAG &&
+                              vec_distance(point, walker->position) > FAR_OFF && target_is_moving(crowd, order->target);
+    if (order->means == MEANS_FIELD && (far_in_chase || is_far_from_fixed_point(crowd, walker, point))) return;
     /* Cutting across as soon as the point shows would graze the last corner. */
     if (order->means == MEANS_ROUTE && follower_leads_to(pass->followers, agent, point) &&
         vec_distance(point, walker->position) > LAST_STRETCH)

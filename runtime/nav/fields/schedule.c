@@ -5,8 +5,8 @@
 enum {
     LEAST_WORK = 200000,  /* a tick */
     URGENT_WORK = 900000, /* a tick, while someone has no usable field */
-    LIGHT_WORK = 250000,  /* the same, for small fields that are coarse or lead to one who is chased */
-    LIGHT_JOB = 8 * LIGHT_WORK,
+    LIGHT_WORK = 200000,  /* the same, for small fields that are coarse or lead to one who is chased */
+    LIGHT_JOB = 10 * LIGHT_WORK,
     MOST_WORK = 1000000,
     RUSH_WORK = 2000000,       /* while a crowd stands that is too large for tables */
     LARGE_WORK = 500000,       /* at most, for rebuilds of large fields: they last long enough to slow every frame */
@@ -389,7 +389,7 @@ void fields_report_position(Fields *fields, FieldId id, Vec2 point, float radius
 }
 
 /* At least. A larger crowd is dearer to count, and its jams are slower to change. */
-static int32_t ticks_between_counts(int32_t population) { return clamp_int(population / 128, 45, 120); }
+static int32_t ticks_between_counts(int32_t population) { return clamp_int(population / 128, 45, 180); }
 
 bool fields_open_traffic(Fields *fields, int32_t population, Box *out_box)
 {
