@@ -33,8 +33,8 @@
 #include "world/scene/floor_moves.h"
 #include "world/scene/gate_edits.h"
 
-static const float MOST_SLACK = 0.4F; /* m that calls may move agents by before the grid is sorted early */
-static const float MOST_DRIFT = 0.4F; /* m that agents may walk before the next steering step sorts the grid */
+static const float MOST_SLACK = 0.4F;  /* m that calls may move agents by before the grid is sorted early */
+static const float MOST_DRIFT = 0.55F; /* m that agents may walk before the next steering step sorts the grid */
 
 /* Returns the time now. */
 static double end_pass(ThrongWorld *world, TickPass pass, double started)
