@@ -35,6 +35,11 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b) { return _mm256_max_ps(a, b); }
 WIDE_INLINE Wide wide_sqrt(Wide v) { return _mm256_sqrt_ps(v); }
 WIDE_INLINE uint32_t wide_bits(Mask m) { return (uint32_t)_mm256_movemask_ps((Wide)m); }
 
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    return (WideInt)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes[0]));
+}
+
 WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
     return _mm256_loadu2_m128(rows[4] + from, rows[0] + from);

@@ -46,6 +46,12 @@ WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
                              (float32x4_t)vqtbl4q_u8(bytes, (uint8x16_t)high_half(places)));
 }
 
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    const uint16x8_t words = vmovl_u8(vld1_u8(bytes[0]));
+    return (WideInt)join_halves((float32x4_t)vmovl_u16(vget_low_u16(words)), (float32x4_t)vmovl_high_u16(words));
+}
+
 WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
     return join_halves(vld1q_f32(rows[0] + from), vld1q_f32(rows[4] + from));

@@ -61,7 +61,8 @@ WIDE_INLINE Wide wide_look_up_blocks(const float *column, const int32_t firsts[W
 
 WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
 {
-    return (WideInt)_mm512_cvtepu8_epi32(_mm_unpacklo_epi64(_mm_loadu_si64(bytes[0]), _mm_loadu_si64(bytes[1])));
+    return (WideInt)_mm512_cvtepu8_epi32(
+        _mm_unpacklo_epi64(_mm_loadl_epi64((const __m128i *)bytes[0]), _mm_loadl_epi64((const __m128i *)bytes[1])));
 }
 
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS])

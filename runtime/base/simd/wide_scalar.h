@@ -41,6 +41,13 @@ WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
     return index;
 }
 
+/* Each block from its own eight bytes. */
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    const uint8_t *own = bytes[0];
+    return (WideInt){own[0], own[1], own[2], own[3], own[4], own[5], own[6], own[7]};
+}
+
 /* A quad is four lanes. This fills each from the row that has the number of its first lane. */
 WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {

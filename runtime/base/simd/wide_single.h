@@ -26,16 +26,5 @@ WIDE_INLINE Wide wide_look_up_blocks(const float *column, const int32_t firsts[W
     return (Wide)wide_look_up(column + firsts[0], picks);
 }
 
-/* Each block from its own eight bytes. */
-WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
-{
-    const WideInt shifts = {0, 8, 16, 24, 0, 8, 16, 24};
-    int32_t low;
-    int32_t high;
-    memcpy(&low, bytes[0], sizeof low);
-    memcpy(&high, bytes[0] + sizeof low, sizeof high);
-    return (WideInt){low, low, low, low, high, high, high, high} >> shifts & UINT8_MAX;
-}
-
 /* Fills each block with one value. */
 WIDE_INLINE WideInt wide_by_block(const int32_t values[WIDE_BLOCKS]) { return wide_int(values[0]); }

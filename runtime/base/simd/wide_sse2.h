@@ -41,6 +41,13 @@ WIDE_INLINE WideInt wide_look_up(const void *table, WideInt index)
                   words[index[4]], words[index[5]], words[index[6]], words[index[7]]};
 }
 
+WIDE_INLINE WideInt wide_load_bytes(const uint8_t *const bytes[WIDE_BLOCKS])
+{
+    const __m128i zero = _mm_setzero_si128();
+    const __m128i words = _mm_unpacklo_epi8(_mm_loadl_epi64((const __m128i *)bytes[0]), zero);
+    return (WideInt)join_halves((__m128)_mm_unpacklo_epi16(words, zero), (__m128)_mm_unpackhi_epi16(words, zero));
+}
+
 WIDE_INLINE Wide wide_join_quads(const float *const *rows, int from)
 {
     return join_halves(_mm_loadu_ps(rows[0] + from), _mm_loadu_ps(rows[4] + from));
