@@ -175,11 +175,15 @@ end
 ---@return throng.Agent? agent
 ---@return number? distance between the point and its centre
 ---@overload fun(self: throng.World, x: number, y: number, filter?: throng.Filter): throng.Agent?, number?
-function World:nearest(point, filter, third)
+function World:nearest(point, filter, ...)
   local given = filter
-  if type(point) == "number" then given = third end
+  if type(point) == "number" then given = ... end
   if given ~= nil then queries.filter_keys:check(given, "world:nearest:", self) end
-  return find_nearest(self, point, filter, third)
+  -- Every branch of the compiled code ends at the return of a function with `...`. After a tail call it would run on
+  -- into the game's loop, fail at the next check of keys, and be left to the interpreter.
+  local agent, distance = find_nearest(self, point, filter, ...)
+  if agent then return agent, distance end
+  return nil
 end
 
 --- `agent:set` for all who match. It returns how many.

@@ -8,6 +8,7 @@ local events = require "throng.scripting.events"
 local faults = require "throng.scripting.faults"
 local ffi = require "ffi"
 local lib = require "throng.ffi.library"
+local new_table = require "table.new"
 local renaming = require "throng.scene.renaming"
 local roots = require "throng.scripting.roots"
 local scene_files = require "throng.scene_files"
@@ -17,6 +18,8 @@ local scripts = require "throng.scripting.scripts"
 local watchdog = require "throng.scripting.watchdog"
 
 local worlds = {}
+
+local WORLD_FIELDS = 128
 
 ---@class throng.World
 local World = core.World
@@ -117,7 +120,9 @@ end
 function worlds.new(scene_or_path, options)
   local settings = {}
   if options ~= nil then option_keys:read(settings, options, "throng.world: options") end
-  local world = setmetatable({ data = {} }, World)
+  -- With room for all its fields, since compiled code that reads a table is of no more use once that has grown.
+  local world = setmetatable(new_table(0, WORLD_FIELDS), World)
+  world.data = {}
   local create = core.uncompiled(function(files)
     local source = scenes.load(scene_or_path, "throng.world:", files)
     world._handle = create_handle(settings, source.scene)
