@@ -12,7 +12,7 @@ static const float NO_HEADWAY = 0.1F;                       /* of a step */
 static const float HELD_BACK = 0.5F;                        /* of a step, along its heading */
 static const float TURNED_BACK = -0.7F;                     /* a cosine */
 
-enum { MOST_ADVANCE = 8, MOST_HALVINGS = 3 };
+enum { MOST_ADVANCE = 8, MOST_HALVINGS = 3, WORK_PER_POINT = 2 };
 
 Gap course_gap(const Reservations *reservations, const Ticket *ticket, Vec2 point, Vec2 heading)
 {
@@ -135,7 +135,7 @@ void course_trace(Reservations *reservations, const FollowingPass *pass, Ticket 
     course->points.count = course->next = 0;
     follow_scout(reservations, pass, ticket, &scout);
     course->cut_off = course->points.count == MOST_COURSE_POINTS;
-    reservations->work += course->points.count;
+    reservations->work += WORK_PER_POINT * course->points.count;
     if (follower) *follower = follower_before;
 }
 
