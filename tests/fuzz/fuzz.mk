@@ -17,7 +17,7 @@ fuzz-guided: $(BUILD)/fuzz/recording
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=2 -max_len=4096 -malloc_limit_mb=64 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=$<- $<-corpus tests/recordings
 
-test test-lua: $(if $(filter %/fuzz_spec.lua %/stress_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
+test test-lua: $(if $(filter %/fuzz_spec.lua %/stress_spec.lua %/compiler_spec.lua,$(LUA_SPECS)),$(FUZZ_HELPERS))
 
 FUZZ_LINK_linux := -Wl,-z,defs -Wl,-rpath,'$$ORIGIN'
 FUZZ_LINK_macos := -Wl,-rpath,@loader_path
