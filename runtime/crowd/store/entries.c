@@ -22,6 +22,14 @@ AgentMotion crowd_motion(const Crowd *crowd, int32_t slot)
                          segment_heading(segment, crowd->tick), stride_advance(segment->stride, walked)};
 }
 
+void crowd_prefetch_segment(const Crowd *crowd, int32_t slot)
+{
+    const int32_t entry = crowd->entries[slot];
+    if (entry >= NO_ENTRY || entry_is_flyer(entry)) return;
+    prefetch_bytes(segment_at(&crowd->background, entry), sizeof(BackgroundSegment));
+    prefetch(background_agent_at(&crowd->background, entry));
+}
+
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion)
 {
     const Columns *c = &crowd->store.now;

@@ -10,6 +10,8 @@ typedef struct AgentMotion {
 } AgentMotion;
 
 AgentMotion crowd_motion(const Crowd *crowd, int32_t slot);
+/* Begins to fetch what the background holds of the agent. This reads its entry, which is best fetched well before. */
+void crowd_prefetch_segment(const Crowd *crowd, int32_t slot);
 
 /* These two store an agent that is in no store. One put in the columns then needs crowd_refresh. */
 int32_t crowd_open_index(Crowd *crowd, int32_t slot, const AgentMotion *motion);

@@ -400,6 +400,15 @@ static Flood flood_for(SpotLayout *layout, const SpotRequest *request)
                    .crowd_radius = 0.55F * pitch * sqrtf((float)request->agent->order.target->users)};
 }
 
+/* Most floods fill little of the table. The last go first, since they were found by way of the others. */
+static void clear_nodes(SpotLayout *layout)
+{
+    while (layout->nodes.count > 0) {
+        const LatticeNode *node = &layout->nodes.items[--layout->nodes.count];
+        *node_entry(layout, node->column, node->row) = 0;
+    }
+}
+
 static bool begin_flood(Flood *flood)
 {
     SpotLayout *layout = flood->layout;
@@ -413,7 +422,8 @@ static bool begin_flood(Flood *flood)
         request->local ? FEWEST_LOCAL_NODES + LOCAL_NODES_PER_SPOT * spots : FEWEST_NODES + NODES_PER_SPOT * spots;
     const int32_t size = power_of_two_from(flood->most_nodes + flood->most_nodes / 4);
     if (!spot_layout_reserve(layout, memory, spots)) return false;
-    memset(layout->node_table.items, 0, (size_t)size * sizeof(int32_t));
+    clear_nodes(layout);
+    while (layout->node_table.count < size) layout->node_table.items[layout->node_table.count++] = 0;
     layout->node_table.count = size;
     layout->heap.count = layout->spots.count = 0;
     list_queues(flood);

@@ -1,5 +1,6 @@
 #include "motion/orders/spot_matching.h"
 
+#include "base/core/prefetch.h"
 #include "base/core/sort.h"
 #include "crowd/store/crowd_search.h"
 #include "crowd/store/entries.h"
@@ -16,7 +17,7 @@ static const float ALL_INSIDE = 1000;      /* m, which rank a spot inside before
 static const float SLICE_HOLDER_BONUS = 6; /* pitches: slices leave a rougher rim, which is not worth a stir */
 static const float SAME_SIDE = 6;          /* m between newcomers to a large crowd who are dealt spots together */
 
-enum { FEWEST_SPARE = 12, MOST_SPARE = 400, SLICE_SPARE = 60, BATCHES_PER_SLICE = 24 };
+enum { FEWEST_SPARE = 12, MOST_SPARE = 400, SLICE_SPARE = 60, BATCHES_PER_SLICE = 24, FETCH_AHEAD = 8 };
 
 /* ---- Matching ---- */
 
@@ -51,7 +52,9 @@ static void match(const Deal *deal, uint64_t *takers, uint64_t *spots, int32_t c
         }
     for (int32_t i = 0; i < count; i++) {
         const LaidSpot *spot = spot_at(deal, spots[i]);
-        spot_give(deal->crowd, claimant_at(deal, takers[i])->slot, spot->at, spot->inside ? SPOT_INSIDE : SPOT_AROUND);
+        Claimant *taker = claimant_at(deal, takers[i]);
+        spot_give(deal->crowd, taker->slot, spot->at, spot->inside ? SPOT_INSIDE : SPOT_AROUND);
+        taker->at = spot->at;
     }
 }
 
@@ -119,16 +122,20 @@ static bool find_way_in(const Deal *deal, const Claimant *first, const SpotReque
     const Order *own = &request->agent->order;
     const Vec2 near = first->inside ? first->position : nearest_of_target(deal, first->position);
     float least = INFINITY;
+    float least_squared = INFINITY;
     for (const Claimant *other = deal->claimants; other < deal->claimants + deal->count; other++) {
+        const Vec2 at = other->at;
+        const float squared = vec_distance_squared(at, near);
+        if (squared >= least_squared) continue; /* before its record is read */
         const Order *order = order_of(deal, other);
         if (order_has_inside(own) ? !other->inside : order->phase != PHASE_HOLDING) continue;
-        const Vec2 at = order_is_dealt(order) ? order->spot : other->position;
-        const float distance = vec_distance(at, near);
+        const float distance = sqrtf(squared);
         if (distance >= least ||
             (order->within != own->within && own->within > 0 && !is_in_range(deal->crowd, request->agent, at)) ||
             !level_allows(deal->crowd->level, &request->agent->profile->mask, at))
             continue;
         least = distance;
+        least_squared = squared;
         *out_point = at;
     }
     return least < INFINITY;
@@ -270,9 +277,10 @@ static Vec2 list_batch(const Deal *deal, Claimant *first, SpotRequest *request, 
 static void send_batch_on(const Deal *deal)
 {
     for (int32_t i = 0; i < deal->dealer->batch.count; i++) {
-        const Claimant *claimant = claimant_at(deal, deal->dealer->batch.items[i]);
+        Claimant *claimant = claimant_at(deal, deal->dealer->batch.items[i]);
         Order *order = order_of(deal, claimant);
         if (!order_is_dealt(order) || !order_has_inside(order) || (i > 0 && order->phase == PHASE_HOLDING)) continue;
+        claimant->at = claimant->position;
         order_set_spot_claim(order, SPOT_ASKED);
         order_set_phase(order, PHASE_MOVING);
         order->means = (uint8_t)order_first_means(order);
@@ -338,11 +346,15 @@ static bool begin_deal(Deal *deal)
     deal->claimants = dealer->claimants.items;
     const uint64_t *by_size = dealer->batch.items;
     for (int32_t i = 0; i < count; i++) {
+        if (i + 2 * FETCH_AHEAD < count) prefetch(&crowd->entries[(uint32_t)by_size[i + 2 * FETCH_AHEAD]]);
+        if (i + FETCH_AHEAD < count) crowd_prefetch_segment(crowd, (int32_t)(uint32_t)by_size[i + FETCH_AHEAD]);
         const int32_t slot = (int32_t)(uint32_t)by_size[i];
         const Agent *agent = &crowd->agents[slot];
         const Order *order = &agent->order;
         Claimant *claimant = &deal->claimants[i];
-        *claimant = (Claimant){slot, crowd_position(crowd, slot), -1, -1, .served = order->spot_claim == SPOT_INSIDE};
+        const Vec2 position = crowd_position(crowd, slot);
+        const Vec2 at = order_is_dealt(order) ? order->spot : position;
+        *claimant = (Claimant){slot, position, at, -1, -1, .served = order->spot_claim == SPOT_INSIDE};
         claimant->inside = claimant->served || (order->spot_claim == SPOT_ASKED && order->phase == PHASE_HOLDING &&
                                                 is_at_target(crowd, deal->fields, agent, claimant->position));
         if (!order_is_dealt(order)) continue;

@@ -7,6 +7,7 @@
 typedef struct Claimant {
     int32_t slot;
     Vec2 position;
+    Vec2 at;       /* its spot, or its position if it has none */
     int32_t taken; /* its spot among the layout's, or -1 */
     int32_t laid;  /* the same among those that are to be had, or -1 */
     bool inside;   /* it has a spot in the target, or stands there */
