@@ -12,7 +12,10 @@
 #include "behavior/activities/visit_steps.h"
 #include "behavior/activities/wayfinding.h"
 #include "crowd/defs/model.h"
+#include "crowd/store/entries.h"
 #include "crowd/store/reports.h"
+
+enum { TURNS_AT_ONCE = 16, MEMBERS_FETCHED = 3 };
 
 static void free_record(Activities *activities, Activity *activity)
 {
@@ -130,38 +133,55 @@ static void fetch_agent(const Crowd *crowd, int32_t slot)
 {
     prefetch_bytes(&crowd->agents[slot], sizeof(Agent));
     prefetch(&crowd->entries[slot]);
+    prefetch(&crowd->generations[slot]);
 }
 
-/* Each record is found through another, so they are fetched for many at once, a level at a time. */
-static void take_turns(Activities *activities, const int32_t *due, int32_t count)
+/* Each record is found through another, so they are fetched for many at once, a level at a time: first those who are
+ * due, and then the members of their groups in turn. */
+static void fetch_turns(const Activities *activities, const int32_t *due, int32_t count)
 {
     const Crowd *crowd = activities->crowd;
     const Activity *records = activities->records.items;
+    int32_t members[TURNS_AT_ONCE];
+    int32_t groups = 0;
     for (int32_t n = 0; n < count; n++) prefetch_bytes(&records[due[n]], sizeof(Activity));
     for (int32_t n = 0; n < count; n++) {
-        fetch_agent(crowd, records[due[n]].slot);
-        if (records[due[n]].group.leader == records[due[n]].slot) fetch_agent(crowd, records[due[n]].group.next);
+        const Activity *activity = &records[due[n]];
+        fetch_agent(crowd, activity->slot);
+        if (!activity->slot || activity->group.leader != activity->slot) continue;
+        members[groups++] = activity->group.next;
+        fetch_agent(crowd, activity->group.next);
     }
     for (int32_t n = 0; n < count; n++)
-        if (records[due[n]].group.leader == records[due[n]].slot)
-            prefetch_bytes(activity_of(activities, records[due[n]].group.next), sizeof(Activity));
-    for (int32_t n = 0; n < count; n++) take_turn(activities, due[n]);
+        if (records[due[n]].slot) crowd_prefetch_segment(crowd, records[due[n]].slot);
+    for (int32_t round = 0; round < MEMBERS_FETCHED && groups > 0; round++) {
+        for (int32_t n = 0; n < groups; n++) prefetch_bytes(activity_of(activities, members[n]), sizeof(Activity));
+        for (int32_t n = 0; n < groups; n++) crowd_prefetch_segment(crowd, members[n]);
+        int32_t longer = 0;
+        for (int32_t n = 0; n < groups; n++) {
+            const GroupMembership *group = &activity_of(activities, members[n])->group;
+            if (group->next == group->leader) continue;
+            members[longer++] = group->next;
+            fetch_agent(crowd, group->next);
+        }
+        groups = longer;
+    }
 }
 
 void activities_tick(Activities *activities)
 {
-    enum { AT_ONCE = 16 };
     incidents_tick(activities);
     for (int32_t i = 1 + (int32_t)(activities->crowd->tick % STEER_TICKS); i < activities->records.count;) {
-        int32_t due[AT_ONCE];
+        int32_t due[TURNS_AT_ONCE];
         int32_t count = 0;
         uint8_t *sleeps = activities->sleeps.items;
-        for (const int32_t end = activities->records.count; i < end && count < AT_ONCE; i += STEER_TICKS) {
+        for (const int32_t end = activities->records.count; i < end && count < TURNS_AT_ONCE; i += STEER_TICKS) {
             const uint8_t sleep = sleeps[i];
             sleeps[i] = (uint8_t)(sleep - (sleep != 0));
             due[count] = i;
             count += sleep == 0;
         }
-        take_turns(activities, due, count);
+        fetch_turns(activities, due, count);
+        for (int32_t n = 0; n < count; n++) take_turn(activities, due[n]);
     }
 }

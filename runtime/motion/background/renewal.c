@@ -9,7 +9,7 @@ static const float MORE_REMOTE = 100; /* m beyond that */
 
 /* The cells of a row are renewed in strips, which read the same lines of the fields and pass their leavers to each
  * other. */
-enum { STRIP_CELLS = 8, MOVES_AT_ONCE = 48 };
+enum { STRIP_CELLS = 8, ROWS_AHEAD = 4, MOVES_AT_ONCE = 48 };
 enum { TASKS_PER_TICK = 16, FEWEST_TASK_AGENTS = 256, MOST_TASK_AGENTS = 2048 };
 
 static void follow_level(Background *background, const Level *level)
@@ -80,6 +80,15 @@ static bool sits_out(const Background *background, const DueCell *due, int32_t r
     return rounds > 1 && (background->phase / background->segment_ticks + row) % rounds != 0;
 }
 
+/* The strip of that row which is due in the same period of columns as `column`. */
+static void fetch_strip(const Background *background, int32_t row, int32_t column)
+{
+    const int32_t period = background->segment_ticks * STRIP_CELLS;
+    const int32_t first = column - column % period + first_column(background, row);
+    if (first + STRIP_CELLS <= background->columns)
+        prefetch_bytes(&background->cells[row * background->columns + first], STRIP_CELLS * sizeof(BackgroundCell));
+}
+
 /* Returns the row that it stopped before. */
 static int32_t list_due_cells(Crowd *crowd, int32_t quota)
 {
@@ -93,6 +102,7 @@ static int32_t list_due_cells(Crowd *crowd, int32_t quota)
     for (; row < background->rows && planned < quota; row++)
         for (int32_t strip = first_column(background, row); strip < background->columns;
              strip += background->segment_ticks * STRIP_CELLS) {
+            if (row + ROWS_AHEAD < background->rows) fetch_strip(background, row + ROWS_AHEAD, strip);
             bool opens_task = planned >= next_task;
             for (int32_t column = strip; column < min_int(strip + STRIP_CELLS, background->columns); column++) {
                 const int32_t cell = row * background->columns + column;

@@ -147,16 +147,12 @@ static __attribute__((noinline)) void add_details(const InstanceRequest *request
                                                   uint32_t lanes, const int32_t *profiles)
 {
     const Crowd *crowd = request->crowd;
-    const bool shows_activity = anybody_shows_activity(request->activities);
     for (; lanes; lanes &= lanes - 1, record++) {
         const Traits *traits = &crowd->profiles.by_id.items[profiles[__builtin_ctz(lanes)]]->traits;
         record->tint = tint_of(traits, record->tint);
         if (traits_give(traits, THRONG_TRAIT_TINT)) record->flags |= THRONG_INSTANCE_TINTED;
         if (traits_give(traits, THRONG_TRAIT_ANIMATION))
             record->animation = (uint8_t)traits->numbers[THRONG_TRAIT_ANIMATION].low;
-        if (shows_activity)
-            record->activity =
-                (uint8_t)shown_activity(request->activities, id_slot((uint64_t)record->id), record->activity);
     }
 }
 
@@ -254,7 +250,7 @@ WIDE_INLINE void add_records(InstanceRequest *request, const DrawnLanes *drawn, 
         for (uint32_t left = lanes; left; left &= left - 1)
             put_record(request->records + request->count++, __builtin_ctz(left), ids, motions, appearances);
     }
-    if (crowd->profiles.styled || anybody_shows_activity(request->activities)) {
+    if (crowd->profiles.styled) {
         int32_t profiles[LANES];
         wide_store_int(profiles, drawn->profile);
         add_details(request, record, lanes, profiles);
@@ -432,9 +428,11 @@ void WIDE_NAME(write_instances)(InstanceRequest *request)
     const Crowd *crowd = request->crowd;
     const float fastest = max_float(crowd->grid.fastest, crowd->background.fastest);
     const Box near = box_grow(request->view, crowd_widest(crowd) + travel_between_sorts(fastest));
+    const int32_t first = request->count;
     request->looks_seed = looks_seed(crowd);
     if (request->records) list_kinds(request);
     write_columns(request, box_grow(near, grid_displacement(&crowd->grid)));
     write_background(request, near);
     if (request->end_band == VIEW_BANDS) write_flyers(request);
+    if (request->records) show_activities(request->activities, request->records + first, request->count - first);
 }

@@ -1,5 +1,6 @@
 #include "world/draw/shown_activity.h"
 
+#include "base/core/prefetch.h"
 #include "behavior/activities/seats.h"
 
 static ThrongActivity shown_reaction(const Activity *activity, ThrongActivity gait)
@@ -26,6 +27,31 @@ ThrongActivity shown_activity(const Activities *activities, int32_t slot, Throng
         return goal_rules(things, activity->visit.goal)->activity;
     const bool in_ring = activity->group.ring_size && (activity->stopped || activity->group.leader == slot);
     return in_ring && gait == THRONG_ACTIVITY_STAND ? THRONG_ACTIVITY_TALK : gait;
+}
+
+static int32_t slot_of(const ThrongInstance *record) { return id_slot((ThrongAgentId)(int64_t)record->id); }
+
+void show_activities(const Activities *activities, ThrongInstance *records, int32_t count)
+{
+    enum { AT_ONCE = 64 };
+    if (activities->records.count - activities->free_count <= 1) return;
+    const Agent *agents = activities->crowd->agents;
+    /* Few have an activity, and each is found through its agent, so many are fetched at once. */
+    for (int32_t first = 0; first < count; first += AT_ONCE) {
+        const int32_t end = min_int(first + AT_ONCE, count);
+        int32_t busy[AT_ONCE] = {0};
+        int32_t listed = 0;
+        for (int32_t i = first; i < end; i++) {
+            busy[listed] = i;
+            listed += agents[slot_of(&records[i])].activity != 0;
+        }
+        for (int32_t n = 0; n < listed; n++)
+            prefetch_bytes(activity_of(activities, slot_of(&records[busy[n]])), sizeof(Activity));
+        for (int32_t n = 0; n < listed; n++) {
+            ThrongInstance *record = &records[busy[n]];
+            record->activity = (uint8_t)shown_activity(activities, slot_of(record), record->activity);
+        }
+    }
 }
 
 const char *activity_name(ThrongActivity activity)

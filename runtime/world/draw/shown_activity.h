@@ -4,14 +4,10 @@
 
 #include "behavior/activities/activity.h"
 
-/* False if everybody shows their gait, so that drawing need not read their records. */
-static inline bool anybody_shows_activity(const Activities *activities)
-{
-    return activities->records.count - activities->free_count > 1;
-}
-
 /* `gait` is standing, walking or running. */
 ThrongActivity shown_activity(const Activities *activities, int32_t slot, ThrongActivity gait);
+/* The same, in place of the gait that each of these records holds. */
+void show_activities(const Activities *activities, ThrongInstance *records, int32_t count);
 
 /* NULL if there is no such activity. */
 const char *activity_name(ThrongActivity activity);
