@@ -6,7 +6,7 @@
 #include "nav/routes/request_queue.h"
 #include "nav/routes/shared_route.h"
 
-enum { LEAST_STATIONS = 64, LEAST_SHARED_STATIONS = 16 };
+enum { LEAST_STATIONS = 64, LEAST_SHARED_STATIONS = 16, EARLY_SLOTS = 32 };
 
 static const int64_t WORK_PER_TICK[SIMULATION_QUEUES] = {10000, 5000};
 static const int64_t ENDLESS_WORK = INT64_MAX / 4;
@@ -29,7 +29,7 @@ void routes_destroy(Routes *routes)
         ARRAY_FREE(&queue->memory, queue->results);
         ARRAY_FREE(&queue->memory, queue->stations);
     }
-    for (int32_t i = 0; i < routes->slots.count; i++) {
+    for (int32_t i = 0; i < routes->slots.capacity; i++) {
         region_release(routes->slots.items[i].job.region);
         ARRAY_FREE(routes->memory, routes->slots.items[i].keys);
         ARRAY_FREE(routes->memory, routes->slots.items[i].discs);
@@ -64,12 +64,30 @@ static bool copy_discs(Memory *memory, Route *route, Terrain *terrain)
     return true;
 }
 
+/* Even a steady crowd may need one more detour than ever before, and should not allocate then. */
+static bool reserve_early_slots(Routes *routes)
+{
+    Memory *memory = routes->memory;
+    if (!ARRAY_RESERVE(memory, routes->slots, EARLY_SLOTS)) return false;
+    for (Route *slot = routes->slots.items; slot < routes->slots.items + EARLY_SLOTS; slot++)
+        if (!ARRAY_RESERVE(memory, slot->stations, LEAST_STATIONS) || !ARRAY_RESERVE(memory, slot->discs, MOST_DISCS))
+            return false;
+    return true;
+}
+
+static bool add_free_slot(Routes *routes)
+{
+    if ((routes->slots.count == 0 && !reserve_early_slots(routes)) ||
+        !ARRAY_RESERVE(routes->memory, routes->slots, routes->slots.count + 1))
+        return false;
+    routes->first_free = routes->slots.count++;
+    routes->slots.items[routes->first_free].next = NO_ROUTE;
+    return true;
+}
+
 RouteId routes_request(Routes *routes, const RouteRequest *request)
 {
-    if (routes->first_free == NO_ROUTE) {
-        if (!ARRAY_PUSH(routes->memory, routes->slots, (Route){.next = NO_ROUTE})) return NO_ROUTE;
-        routes->first_free = routes->slots.count - 1;
-    }
+    if (routes->first_free == NO_ROUTE && !add_free_slot(routes)) return NO_ROUTE;
     const RouteId id = routes->first_free;
     Route *route = &routes->slots.items[id];
     PlannerJob job = job_for(routes, request);
