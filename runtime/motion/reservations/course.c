@@ -7,7 +7,6 @@
 #include "motion/reservations/jams.h"
 
 static const float PASSING_PLACE = 1.0F, PASSING_RADII = 4; /* m and radii of open ground, for two to pass on */
-static const float JAM_SLACK = 1.2F;                        /* times a jam's width, that is narrow beside it */
 static const float NO_HEADWAY = 0.1F;                       /* of a step */
 static const float HELD_BACK = 0.5F;                        /* of a step, along its heading */
 static const float TURNED_BACK = -0.7F;                     /* a cosine */

@@ -53,7 +53,7 @@ bool jams_add(Reservations *reservations, const Gap *gap)
         jam = &reservations->jams.items[reservations->jams.count - 1];
     }
     jam->width = max_float(jam->width, gap->width);
-    jam_prolong(reservations, jam);
+    jam->ends = reservations_now(reservations) + JAM_TICKS;
     return true;
 }
 
@@ -67,7 +67,10 @@ Jam *jam_at(const Reservations *reservations, Vec2 point)
     return NULL;
 }
 
-void jam_prolong(const Reservations *reservations, Jam *jam) { jam->ends = reservations_now(reservations) + JAM_TICKS; }
+void jam_prolong(const Reservations *reservations, Jam *jam, float radius)
+{
+    if (could_lock(jam->width, radius)) jam->ends = reservations_now(reservations) + JAM_TICKS;
+}
 
 void jams_expire(Reservations *reservations)
 {

@@ -87,7 +87,7 @@ void turns_mark(Reservations *reservations, const Ticket *ticket, MarkType type)
         const bool narrow = point->gap.width > 0;
         if (!narrow && type == MARK_ESCAPE) continue;
         Jam *jam = narrow ? jam_at(reservations, point->at) : NULL;
-        if (jam && (type & MARKS_ASKED)) jam_prolong(reservations, jam);
+        if (jam && (type & MARKS_ASKED)) jam_prolong(reservations, jam, mark.radius);
         mark.gap = point->gap;
         mark.jammed = jam && jam != dock;
         mark.entrance = narrow && i > 0 && point[-1].gap.width == 0;
@@ -166,7 +166,9 @@ static void note_dock(Reservations *reservations, const Ticket *ticket)
     const Gap *gap = &ticket->course.points.items[first].gap;
     MarkScan scan = mark_scan_start(&reservations->marks, MARK_HELD, gap->middle, gap->width);
     for (const Mark *mark; (mark = mark_scan_next(&scan));)
-        if (mark->ends && vec_dot(mark->gap.axis, gap->axis) < 0) jams_add(reservations, gap);
+        if (mark->ends && vec_dot(mark->gap.axis, gap->axis) < 0 &&
+            could_lock(gap->width, max_float(radius_of(reservations, ticket), mark->radius)))
+            jams_add(reservations, gap);
 }
 
 static void deal(Reservations *reservations, Ticket *ticket, Precedence precedence)
@@ -178,7 +180,7 @@ static void deal(Reservations *reservations, Ticket *ticket, Precedence preceden
     Jam *dock = dock_of(reservations, ticket);
     if (dock && !ticket->inside && dock->docking >= capacity_of(dock, radius_of(reservations, ticket))) {
         ticket->stage = TICKET_WAITING;
-        jam_prolong(reservations, dock);
+        jam_prolong(reservations, dock, radius_of(reservations, ticket));
         return;
     }
     const Mark *joined = precedence == WAITS && !dock ? turn_to_join(reservations, ticket) : NULL;

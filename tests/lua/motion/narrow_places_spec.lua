@@ -273,4 +273,29 @@ describe("narrow places", function()
     world:spawn { count = 60, radius = 0.5, at = rect(20, 1, 13, 14), routine = { leave = "west" } }
     assert(support.run_until(world, 170, function() return world:count() == 0 end))
   end)
+
+  it("do not include a busy street once the cart that stalled in it has gone", function()
+    local world = support.world {
+      size = { 60, 20 },
+      obstacles = { rect(20, 0, 20, 7.75), rect(20, 12.25, 20, 7.75) },
+      goals = { west = rect(0, 0, 2, 20), east = rect(58, 0, 2, 20) },
+      kinds = { eastward = { routine = { leave = "east" } }, westward = { routine = { leave = "west" } } },
+      spawners = {
+        west = { kind = "eastward", at = rect(3, 2, 3, 16), rate = 1, count = 200 },
+        east = { kind = "westward", at = rect(54, 2, 3, 16), rate = 1, count = 200 },
+      },
+    }
+    local blockers = {
+      world:spawn { at = { 28, 10 }, radius = 0.7, goal = "east" },
+      world:body { at = { 30, 9.3 }, radius = 0.3 },
+      world:body { at = { 30, 10.7 }, radius = 0.3 },
+    }
+    world:step(45 * 30)
+    for _, blocker in ipairs(blockers) do
+      blocker:remove()
+    end
+    world:step(30 * 30)
+    assert.is_false(support.run_until(world, 40, function() return world:count { status = "blocked" } > 5 end))
+    assert.is_true(world:count() > 60)
+  end)
 end)
