@@ -308,8 +308,11 @@ WIDE_INLINE void load_walkers(WalkerBlock *self, const PhysicsPass *pass, const 
     self->walking = due & wide_above(pace, wide(WALKING_SPEED));
     self->looks = self->walking & lanes_of_model(pass, block, THRONG_AVOIDANCE_DEFAULT);
     const Wide per_pace = wide_only(self->walking, 1 / pace);
-    self->x = wide_load(c->pose.x + block) + wide_load(c->pose.vx + block) * lead;
-    self->y = wide_load(c->pose.y + block) + wide_load(c->pose.vy + block) * lead;
+    /* One who is stalled would sway, if it kept a sidestep or counted on it. */
+    const Mask gets_on = wide_below(wide_load(c->stall + block), wide(STALL_NOTICED));
+    self->may_keep = self->looks & gets_on & wide_below(pace, wide(FASTEST_KEPT));
+    self->x = wide_load(c->pose.x + block) + wide_only(gets_on, wide_load(c->pose.vx + block) * lead);
+    self->y = wide_load(c->pose.y + block) + wide_only(gets_on, wide_load(c->pose.vy + block) * lead);
     self->radius = wide_load(c->radius + block);
     self->width = self->radius - wide_load(c->shoulders + block);
     self->rank = wide_load(c->rank + block);
@@ -345,8 +348,7 @@ WIDE_INLINE int32_t load_batch(NeighborQuery *query, const PhysicsPass *pass, co
         if (query->light) lanes &= ~keep_targets(c, block);
         if (!lanes || is_idle(c, block)) return block + WIDE_LANES;
         load_walkers(self, pass, c, block, wide_mask(lanes), widest, query->buffer.lead);
-        self->may_keep =
-            self->looks & wide_mask(query->before_light ? ~heroes : 0) & wide_below(self->pace, wide(FASTEST_KEPT));
+        self->may_keep &= wide_mask(query->before_light ? ~heroes : 0);
         batch_grow(&query->batch, self->looks);
         prefetch_ahead(pass->grid, c, row_index, block - row->first);
     }

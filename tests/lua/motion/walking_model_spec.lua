@@ -73,6 +73,23 @@ describe("a walker", function()
     end
   end)
 
+  it("hardly sways before a body that plugs its door", function()
+    local world = support.world { size = { 30, 20 }, obstacles = { rect(15, 0, 0.4, 9.5), rect(15, 10.5, 0.4, 9.5) } }
+    world:body { at = { 15.2, 10 }, radius = 0.7 }
+    world:spawn { at = rect(8, 8, 4, 4), count = 3, goal = { 28, 10 } }
+    local walkers = world:find {}
+    world:step(15 * 30)
+    local speed = 0
+    for _ = 1, 600 do
+      world:step(3)
+      for _, walker in ipairs(walkers) do
+        local vx, vy = walker:velocity()
+        speed = speed + math.sqrt(vx * vx + vy * vy) / 600 / #walkers
+      end
+    end
+    assert.is_true(speed < 0.36, speed)
+  end)
+
   it("keeps off the wall that it walks along", function()
     local world = support.world { size = { 30, 4 }, goals = { out = rect(29, 0, 1, 4) } }
     local walker = world:spawn { at = { 1, 0.26 }, goal = "out" }
