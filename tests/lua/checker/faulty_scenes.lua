@@ -203,7 +203,7 @@ case(
 case(
   "stuck agents",
   "a body plugs the door",
-  80,
+  50,
   yard({}, { count = 3, goal = "east" }, {
     obstacles = wall_with_gap(1),
     start = function(world) world:body { at = { 15.2, 10 }, radius = 0.7 } end,
