@@ -4,7 +4,6 @@ local city = require "tests.bench.scenes.city"
 local clock = require "tests.trials.clock"
 local ffi = require "ffi"
 local limits = require "tests.bench.scenes.limits"
-local report = require "tests.trials.report"
 
 ffi.cdef "int usleep(unsigned microseconds);"
 
@@ -75,8 +74,7 @@ paced_frames(world, figures)
 world:close()
 
 --- As the speed trial takes it, judge and all, which is how the reference was.
-local function probe() return report.speed("probe", 10000, { seeds = { 1 }, threads = 1, peer_hz = 10 }) * 1e5 end
-local scale = limits.median(3, probe) / REFERENCE_PROBE
+local scale = limits.median(3, limits.trial_probe) / REFERENCE_PROBE
 
 local function scaled_at_most(what, raw, limit, unit)
   limits.at_most(("%s (raw %.2f)"):format(what, raw), raw / scale, limit, unit)

@@ -50,7 +50,7 @@ end
 for _, name in ipairs(names) do
   local alone, paired, probe, population = {}, {}, math.huge, nil
   for _ = 1, RUNS do
-    probe = math.min(probe, limits.probe(10000) * 1e-9)
+    probe = math.min(probe, limits.trial_probe() * 1e-9)
     population = play(name, 1, clock.processor, alone)
     play(name, 2, clock.wall, paired)
   end

@@ -4,7 +4,7 @@
 
 int32_t throng_abi_version(void) { return THRONG_ABI_VERSION; }
 
-const char *throng_version(void) { return "0.1.0"; }
+const char *throng_version(void) { return "0.2.0"; }
 
 const char *throng_status_text(ThrongStatus status)
 {

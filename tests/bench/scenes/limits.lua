@@ -2,6 +2,7 @@
 local cases = require "tests.trials.cases"
 local clock = require "tests.trials.clock"
 local engines = require "tests.trials.engines"
+local trials = require "tests.trials.report"
 
 io.stdout:setvbuf "line"
 
@@ -38,6 +39,9 @@ function limits.plaza(engine, count, tier, how)
 end
 
 function limits.probe(count) return limits.plaza("probe", count) end
+
+--- The same in the speed trial, whose judge empties the caches between steps. Limits in probes are on this scale.
+function limits.trial_probe() return trials.speed("probe", 10000, { seeds = { 1 }, threads = 1, peer_hz = 10 }) * 1e5 end
 
 --- The middle one of so many measures, since a machine's speed wanders.
 function limits.median(rounds, measure)
