@@ -120,7 +120,7 @@ local function shape_of(behavior)
   return shapes[behavior]
 end
 
-local MOST_CHILDREN, MOST_DEPTH = 65536, 1000 -- of a tree's running nodes
+local MOST_LEVELS, MOST_CHILDREN = saved_values.MOST_LEVELS, saved_values.MOST_CHILDREN
 
 --- A running node keeps its children's states under `child` and under their numbers, with false for none.
 ---@param state any
@@ -129,7 +129,7 @@ local MOST_CHILDREN, MOST_DEPTH = 65536, 1000 -- of a tree's running nodes
 ---@return boolean
 local function is_state(state, seen, depth)
   if not state then return true end
-  if not is_table(state) or seen[state] or depth > MOST_DEPTH then return false end
+  if not is_table(state) or seen[state] or depth > MOST_LEVELS then return false end
   seen[state] = true
   for key, child in pairs(state) do
     if type(key) == "number" and (key > MOST_CHILDREN or not is_state(child, seen, depth + 1)) then return false end

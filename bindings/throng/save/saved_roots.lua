@@ -16,7 +16,6 @@ local LIBRARY, DECLARED, FROM_HOST, FROM_SCRIPT = 0, 1, 2, 3
 
 -- What the host has given is kept for rolling back and for the last quicksaves, though nobody may be running it.
 local KEPT_TICKS, KEPT_SAVES = 60 * lib.THRONG_TICKS_PER_SECOND, 4
-local DEEPEST = 200 -- of a tree's outline
 
 ---@class throng.World
 ---@field _saved_roots table<throng.Root, { tick: integer, save: integer }> the host's, with the last save that has each
@@ -241,7 +240,7 @@ end
 ---@param seen table<any, true>
 ---@return boolean
 local function is_outline(outline, depth, seen)
-  if not saved_values.is_table(outline) or seen[outline] or depth > DEEPEST then return false end
+  if not saved_values.is_table(outline) or seen[outline] or depth > saved_values.MOST_LEVELS then return false end
   seen[outline] = true
   for i = 1, #outline do
     if not is_outline(outline[i], depth + 1, seen) then return false end

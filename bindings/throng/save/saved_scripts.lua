@@ -54,7 +54,7 @@ local function put_place(writer, script, list)
   local wait = list and script.newest
   if type(list) == "string" then return writer:refuse("") end
   writer:number((script.state and HAS_STATE or 0) + (list and HAS_FRAMES or 0) + (wait and HAS_WAIT or 0))
-  if script.state then saved_trees.put_state(writer, script.state, list and script.acting) end
+  if script.state then saved_trees.put_state(writer, script.state, 1, list and script.acting) end
   if list then code_writer.put_frames(writer, list) end
   if wait then saved_trees.put_wait(writer, wait) end
 end

@@ -48,13 +48,17 @@ end
 -- ---- States ----
 
 local CHILD, WAIT, MEMORY, ROUNDS, SIDE_BY_SIDE, BROKEN, RETURNED_WAIT, FRESH, ACTING = 1, 2, 4, 8, 16, 32, 64, 128, 256
-local DEEPEST, MOST_CHILDREN = 200, 65536
+local MOST_LEVELS, MOST_CHILDREN = saved_values.MOST_LEVELS, saved_values.MOST_CHILDREN
 
 ---@param writer throng.Encoder
 ---@param state table
+---@param depth integer
 ---@param acting? table the state whose action is running
-function saved_trees.put_state(writer, state, acting)
+function saved_trees.put_state(writer, state, depth, acting)
   while state do
+    if depth > MOST_LEVELS and not writer.hashing then
+      return writer:refuse(("a tree of over %d levels"):format(MOST_LEVELS))
+    end
     writer:number(
       (state.child and CHILD or 0)
         + (state.wait and WAIT or 0)
@@ -75,13 +79,16 @@ function saved_trees.put_state(writer, state, acting)
       while count > 0 and not (state[count] or state.over[count]) do
         count = count - 1
       end
+      if count > MOST_CHILDREN and not writer.hashing then
+        return writer:refuse(("a parallel of over %d children"):format(MOST_CHILDREN))
+      end
       writer:number(count)
       for i = 1, count do
         writer:put(state.over[i] or state[i] and true or false)
-        if state[i] and not state.over[i] then saved_trees.put_state(writer, state[i], acting) end
+        if state[i] and not state.over[i] then saved_trees.put_state(writer, state[i], depth + 1, acting) end
       end
     end
-    state = state.child
+    state, depth = state.child, depth + 1
   end
 end
 
@@ -91,7 +98,7 @@ end
 ---@param depth integer
 local function get_children(reader, state, script, depth)
   local count = reader:count("a tree")
-  expect(count < MOST_CHILDREN, "a tree")
+  expect(count <= MOST_CHILDREN, "a tree")
   state.over = {}
   for i = 1, count do
     local status = reader:get()
@@ -108,7 +115,7 @@ function saved_trees.get_state(reader, script, depth)
   local first, parent
   repeat
     local flags, at = reader:count("a tree"), reader:count("a tree")
-    expect(depth < DEEPEST, "a tree")
+    expect(depth <= MOST_LEVELS, "a tree")
     local state = at == 0 and { child = false, wait = false } or { at = at, child = false, wait = false, rounds = nil }
     if band(flags, WAIT) ~= 0 then state.wait = saved_trees.get_wait(reader, script.serial) end
     if band(flags, MEMORY) ~= 0 then state.memory = reader:get() end

@@ -13,6 +13,7 @@ saved_values.CODE_TAGS = { 7, 8, 9, 10, 11, 12, 13, 14 }
 saved_values.CONSTANTS = { 0, 1, 2, 3, 4, 5 }
 saved_values.BUILT_INS = { 0, 1, 2 } -- what `world:on`, `string.gmatch` and `coroutine.wrap` return
 saved_values.HEADER_BYTES = 8 -- the counts of words and of doubles
+saved_values.MOST_LEVELS, saved_values.MOST_CHILDREN = 1000, 65536 -- of a tree, and of a `parallel` in it
 
 --- A sort of object that is saved as its `id` and its `data`.
 ---@class throng.SavedObject

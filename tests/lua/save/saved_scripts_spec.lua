@@ -160,6 +160,25 @@ describe("a function that is saved", function()
   end)
 end)
 
+describe("a tree that is saved", function()
+  after_each(support.clean)
+
+  for _, node in ipairs { "sequence", "parallel" } do
+    it("comes back from 1,000 levels of " .. node .. ", and is refused with more", function()
+      local tree = bt.wait(5)
+      for _ = 2, 1000 do
+        tree = bt[node] { tree }
+      end
+      local world = playing(tree)
+      local hash = world:hash()
+      assert(world:restore(world:save()))
+      assert.equal(hash, world:hash())
+      local deeper = playing(bt[node] { tree })
+      support.refuses(function() deeper:save() end, "over 1000 levels")
+    end)
+  end
+end)
+
 describe("what a script gives or sets", function()
   after_each(support.clean)
 
