@@ -30,7 +30,7 @@ end
 function Doors.new(world)
   local doors = setmetatable({ world = world, was_open = {}, worked = {}, directions = {}, turned = {} }, Doors)
   for name, door in pairs(world:scene().obstacles or {}) do
-    if type(name) == "string" then doors.was_open[name] = door.open == true end
+    if type(name) == "string" and door then doors.was_open[name] = door.open == true end
   end
   for name, link in pairs(world:scene().links or {}) do
     if link and link.open ~= nil then doors.was_open[name] = link.open end

@@ -53,7 +53,7 @@ local function seconds_for(scene)
   local seconds = USUAL_SECONDS
   for _, things in ipairs { scene.spawners or {}, scene.timers or {} } do
     for _, thing in pairs(things) do
-      local start = thing.after or 0
+      local start = thing and thing.after or 0
       if start <= LATEST_START then seconds = math.max(seconds, start + AFTER_START) end
     end
   end

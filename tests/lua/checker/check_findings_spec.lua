@@ -238,6 +238,13 @@ describe("a world's load", function()
   end)
 end)
 
+describe("the checker, on a map,", function()
+  it("plays a scene that drops its door and its spawner", function()
+    local scene = { map = "tests/maps/shop.tmx", obstacles = { gate = false }, spawners = { street = false } }
+    assert.same({}, findings_of(scene))
+  end)
+end)
+
 describe("a survey", function()
   after_each(support.clean)
 
