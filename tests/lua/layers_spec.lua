@@ -155,6 +155,16 @@ describe("the runtime", function()
     assert.same({}, found)
   end)
 
+  -- A host that gives an allocator must see every allocation.
+  it("calls nothing of the C library that allocates, but in base/core/memory.c", function()
+    local ALLOCATING = set_of "malloc calloc realloc aligned_alloc strdup qsort"
+    local found = offences(
+      "([%w_]+)%(",
+      function(file, name) return ALLOCATING[name] and is_in_library(file) and file.path ~= "base/core/memory.c" end
+    )
+    assert.same({}, found)
+  end)
+
   it("gives no type the name of one in a header of the library", function()
     local homes = {}
     for _, file in ipairs(FILES) do

@@ -77,3 +77,33 @@ void sort_float_keys(uint64_t *keys, uint64_t *scratch, int32_t count)
     }
     sort_keys(keys, count);
 }
+
+static void swap_bytes(uint8_t *a, uint8_t *b, size_t size)
+{
+    uint8_t kept[64];
+    for (size_t at = 0; at < size; at += sizeof kept) {
+        const size_t length = size - at < sizeof kept ? size - at : sizeof kept;
+        memcpy(kept, a + at, length);
+        memcpy(a + at, b + at, length);
+        memcpy(b + at, kept, length);
+    }
+}
+
+/* In a binary heap with the greatest on top. */
+static void sift_down(uint8_t *items, size_t at, size_t count, size_t size, ItemComparison *compare)
+{
+    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && compare(items + child * size, items + (child + 1) * size) < 0;
+        if (compare(items + at * size, items + child * size) >= 0) return;
+        swap_bytes(items + at * size, items + child * size, size);
+    }
+}
+
+void sort_items(void *items, int32_t count, size_t size, ItemComparison *compare)
+{
+    for (size_t at = (size_t)count / 2; at > 0; at--) sift_down(items, at - 1, (size_t)count, size, compare);
+    for (size_t left = (size_t)count; left-- > 1;) {
+        swap_bytes(items, (uint8_t *)items + left * size, size);
+        sift_down(items, 0, left, size, compare);
+    }
+}

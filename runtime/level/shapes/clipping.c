@@ -1,7 +1,6 @@
 #include "level/shapes/clipping.h"
 
-#include <stdlib.h>
-
+#include "base/core/sort.h"
 #include "level/shapes/quadrilateral.h"
 
 static const double HAIR = 1e-4;       /* m: edges that are nearer to each other are one */
@@ -153,7 +152,7 @@ void clipper_run(Clipper *clipper, ClipRule *rule)
     const int32_t count = clipper->edges.count;
     Slab slab = {clipper, NEW(clipper->out->memory, int32_t, count + 1), .count = 0};
     clipper->out->failed |= !slab.active;
-    if (count > 0) qsort(clipper->edges.items, (size_t)count, sizeof *edges, compare_tops);
+    sort_items(clipper->edges.items, count, sizeof *edges, compare_tops);
     for (int32_t next = 0; !clipper->out->failed && (next < count || slab.count > 0);) {
         if (slab.count == 0) slab.top = edges[next].top;
         while (next < count && edges[next].top <= slab.top) slab.active[slab.count++] = next++;

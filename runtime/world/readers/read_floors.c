@@ -1,11 +1,10 @@
 #include "world/readers/read_floors.h"
 
+#include "base/core/sort.h"
 #include "crowd/floors/floor_defs.h"
 #include "crowd/floors/floor_walls.h"
 #include "level/walls/gates.h"
 #include "world/readers/defs.h"
-
-#include <stdlib.h>
 
 static const double FARTHEST = 1e5;        /* m up or down */
 static const float ESCALATOR_SPEED = 0.5F; /* m/s */
@@ -97,7 +96,7 @@ static ThrongStatus read_all_floors(const Reader *reader, const ThrongSceneDef *
         Floor *floor = &floors->floors.items[known == GROUND_FLOOR ? GROUND_FLOOR : floors->floors.count - 1];
         TRY_UNDER(reader->error, read_floor(reader, &def, floor), "floors.%s.", def.name);
     }
-    qsort(floors->floors.items + 1, (size_t)floors->floors.count - 1, sizeof(Floor), compare_floors);
+    sort_items(floors->floors.items + 1, floors->floors.count - 1, sizeof(Floor), compare_floors);
     return THRONG_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "support/suite.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 static Memory memory_on(Ledger *ledger)
 {
@@ -153,6 +154,24 @@ START_TEST(keys_sort_by_value_then_index)
 }
 END_TEST
 
+static int compare_first_bytes(const void *a, const void *b) { return *(const uint8_t *)a - *(const uint8_t *)b; }
+
+START_TEST(items_of_an_odd_size_sort_whole)
+{
+    enum { MOST = 40, SIZE = 71 };
+    Random random = {.seed = vary_seed(1)};
+    for (int32_t count = 0; count <= MOST; count++) {
+        uint8_t items[MOST][SIZE];
+        uint8_t expected[MOST][SIZE];
+        for (int32_t i = 0; i < MOST; i++) memset(items[i], (int)(random_unit(&random) * 20), SIZE);
+        memcpy(expected, items, sizeof items);
+        qsort(expected, (size_t)count, SIZE, compare_first_bytes);
+        sort_items(items, count, SIZE, compare_first_bytes);
+        ck_assert_mem_eq(items, expected, sizeof items);
+    }
+}
+END_TEST
+
 /* Hashes whose low bits collide, in runs that wrap round the end of the table. */
 static uint64_t clashing_hash(uint64_t i) { return i << 32U | (UINT32_MAX - i % 5); }
 
@@ -220,5 +239,5 @@ SUITE("base", memory_is_zeroed_aligned_and_counted, an_array_keeps_its_items_whe
       a_bad_number_is_named_with_its_path_and_value, a_long_message_is_cut_short, trigonometry_is_as_close_as_it_says,
       vectors_survive_zero_length, seconds_round_to_ticks_without_overflow,
       units_keep_their_precision_far_from_the_origin, random_numbers_fill_the_unit_range_evenly,
-      hashes_heed_order_but_not_the_sign_of_zero, keys_sort_by_value_then_index,
+      hashes_heed_order_but_not_the_sign_of_zero, keys_sort_by_value_then_index, items_of_an_odd_size_sort_whole,
       a_table_finds_what_is_left_after_removals, a_pool_runs_each_task_once_whoever_drives_it)
