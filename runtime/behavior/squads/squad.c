@@ -215,7 +215,7 @@ static bool plan_anew(Orders *orders, Squad *squad)
     return squad->planned > 0;
 }
 
-void squad_reassign(Squads *squads, Squad *squad)
+static void squad_reassign(Squads *squads, Squad *squad)
 {
     if (plan_anew(squads->orders, squad)) reassign_slots(squads, squad, ASSIGN_CLOSE_UP);
 }

@@ -24,11 +24,10 @@ void squad_disband(Squads *squads, Squad *squad);
 /* After this succeeds, nothing that follows can fail for that formation and so many members. */
 bool squad_reserve(Squads *squads, Squad *squad, const Formation *formation, int32_t members);
 
-/* A change of members or of leader ends with squad_reassign, or with squad_form_up if the squad was empty. */
+/* These two make up a new squad, which then needs squad_form_up. */
 void squad_enlist(Squads *squads, Squad *squad, int32_t slot);
 /* 0 for none. One who is not a member becomes a guest. */
 void squad_set_leader(Squads *squads, Squad *squad, int32_t slot);
-void squad_reassign(Squads *squads, Squad *squad);
 /* Forms up where the members are. With a zero heading, it faces whichever way moves them least. */
 void squad_form_up(Squads *squads, Squad *squad, const SquadFacing *facing);
 

@@ -17,11 +17,6 @@ typedef struct LegProjection {
     float distance_squared;
 } LegProjection;
 
-static inline Vec2 offset_point(const CorridorStation *station, float side)
-{
-    return vec_lerp(station->inner, station->outer, side);
-}
-
 static bool leg_is_by_gate(const CorridorStation *from) { return from[0].by_gate || from[1].by_gate; }
 
 static inline LegProjection project_on_leg(Corridor corridor, int32_t leg, const RouteWalker *walker)

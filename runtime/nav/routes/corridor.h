@@ -16,6 +16,11 @@ typedef struct CorridorStation {
     bool crosses; /* the next station lies at the other end of a crossing */
 } CorridorStation;
 
+static inline Vec2 offset_point(const CorridorStation *station, float side)
+{
+    return vec_lerp(station->inner, station->outer, side);
+}
+
 typedef struct Corridor {
     const CorridorStation *stations;
     int32_t count; /* at least two */

@@ -110,11 +110,6 @@ int32_t shared_route_join(Corridor corridor, const Terrain *terrain, Vec2 from, 
 
 /* ---- Following ---- */
 
-static Vec2 point_at(const CorridorStation *station, float side)
-{
-    return vec_lerp(station->inner, station->outer, side);
-}
-
 static bool can_head_for(const Terrain *body, Vec2 from, Vec2 to)
 {
     return terrain_in_sight(body, from, vec_add(from, vec_limit(vec_sub(to, from), LOOK_AHEAD)), MESH_SLACK);
@@ -123,9 +118,9 @@ static bool can_head_for(const Terrain *body, Vec2 from, Vec2 to)
 /* Near it, or past the line that halves its angle. */
 static bool has_come_to_turn(const CorridorStation *turn, const RouteWalker *walker)
 {
-    const Vec2 at = point_at(turn, walker->side);
-    const Vec2 onward = vec_add(vec_unit(vec_sub(at, point_at(turn - 1, walker->side))),
-                                vec_unit(vec_sub(point_at(turn + 1, walker->side), at)));
+    const Vec2 at = offset_point(turn, walker->side);
+    const Vec2 onward = vec_add(vec_unit(vec_sub(at, offset_point(turn - 1, walker->side))),
+                                vec_unit(vec_sub(offset_point(turn + 1, walker->side), at)));
     const Vec2 offset = vec_sub(walker->position, at);
     return vec_dot(offset, offset) < TURNING_AHEAD * TURNING_AHEAD || vec_dot(offset, onward) > 0;
 }
@@ -137,8 +132,8 @@ static bool find_way_onto(const CorridorStation *leg, const Terrain *body, const
     const float sides[] = {walker->side, 0.5F, 0, 1};
     for (int32_t i = 0; i < tries; i++)
         for (int32_t k = 0; k < COUNT_OF(sides); k++) {
-            const Vec2 from = point_at(leg, sides[k]);
-            const Vec2 line = vec_sub(point_at(leg + 1, sides[k]), from);
+            const Vec2 from = offset_point(leg, sides[k]);
+            const Vec2 line = vec_sub(offset_point(leg + 1, sides[k]), from);
             const float beside = max_float(vec_dot(vec_sub(walker->position, from), vec_unit(line)), 0);
             *out_aim = vec_along(from, vec_unit(line), clamp_float(beside + WAYS_BACK[i], 0, vec_length(line)));
             if (terrain_in_sight(body, walker->position, *out_aim, MESH_SLACK) &&
@@ -156,7 +151,7 @@ typedef struct Aim {
 /* Along the leg that ends at that turn. */
 static Aim aim_for(const CorridorStation *turn, const Terrain *body, const RouteWalker *walker, int32_t tries)
 {
-    Aim aim = {.point = point_at(turn, walker->side)};
+    Aim aim = {.point = offset_point(turn, walker->side)};
     aim.is_turn = can_head_for(body, walker->position, aim.point);
     aim.is_found = aim.is_turn || find_way_onto(turn - 1, body, walker, tries, &aim.point);
     return aim;
@@ -177,7 +172,7 @@ RouteGuidance shared_route_follow(Corridor corridor, const Terrain *terrain, Rou
     }
     if (!aim.is_found) aim = aim_for(turn, &body, walker, COUNT_OF(WAYS_BACK));
     cursor->station = (int32_t)(turn - corridor.stations) - 1;
-    const float to_turn = vec_distance(point_at(turn, walker->side), walker->position);
+    const float to_turn = vec_distance(offset_point(turn, walker->side), walker->position);
     return (RouteGuidance){vec_unit(vec_sub(aim.point, walker->position)), turn->distance_left + to_turn, !aim.is_found,
                            aim.is_turn ? clamp_float(to_turn - TURNING_AHEAD, 0, LOOK_AHEAD) : 0};
 }

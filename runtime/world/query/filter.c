@@ -357,7 +357,7 @@ static int32_t list_on_surface(const AgentFilter *filter, int32_t surface, int32
     return kept;
 }
 
-int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
+static int32_t filter_list(const AgentFilter *filter, int32_t *out_slots)
 {
     const Floors *floors = filter->crowd->floors;
     if (!floors || (filter->within.type == PLACE_NONE && filter->surface == NO_SURFACE &&

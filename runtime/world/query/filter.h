@@ -34,15 +34,13 @@ static inline void filter_release(AgentFilter *filter) { region_release(filter->
 void filter_keep_near(AgentFilter *filter, Vec2 point);
 
 bool filter_matches(const AgentFilter *filter, int32_t slot, Vec2 position);
-/* Returns how many match. `out_slots` has room for one more than the population, and gets their slots in no particular
- * order. */
-int32_t filter_list(const AgentFilter *filter, int32_t *out_slots);
-/* The same for those in sight of the centre. It narrows the filter to the disc, but may list some who are outside. */
+/* Returns how many match and are in sight of the centre. It narrows the filter to the disc, but may list some who are
+ * outside. `out_slots` has room for one more than the population, and gets their slots in no particular order. */
 int32_t filter_list_around(AgentFilter *filter, Vec2 center, float radius, int32_t *out_slots);
 /* Reads, lists and releases. */
 ThrongStatus filter_collect(const Reader *reader, const ThrongFilterDef *given, SlotList *slots);
 /* Of two equally near, the lower id. When nobody matches it is 0, at an infinite distance. It narrows the
- * filter, and `slots` is scratch as for `filter_list`. */
+ * filter, and `slots` is scratch as for `filter_list_around`. */
 ThrongAgentId filter_nearest(AgentFilter *filter, Vec2 from, int32_t *slots, float *out_distance);
 
 /* People per m². */

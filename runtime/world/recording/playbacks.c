@@ -233,7 +233,6 @@ static bool draw_playback(InstanceList *list, const WorldView *world, Playback *
 
 bool playbacks_draw(Playbacks *playbacks, const WorldView *world, InstanceRequest *request, InstanceList *list)
 {
-    if (playbacks->running.count == 0) return true;
     for (int32_t i = 0; i < playbacks->running.count; i++)
         if (!draw_playback(list, world, playbacks->running.items[i], request)) return false;
     request->records = list->items;
