@@ -12,9 +12,12 @@ describe("a scene, a module or a map that is not saved as UTF-8", function()
     { "UTF-32", "\255\254\0\0", "%0\0\0\0" },
   }
 
-  it("is called a recording, if it is one", function()
-    support.contains(select(2, pcall(throng.world, "tests/recordings/version-1.rec")), "version-1.rec", "throng play")
-  end)
+  it(
+    "is called a recording, if it is one",
+    function()
+      support.contains(select(2, pcall(throng.world, "tests/recordings/version-1.rec")), "version-1.rec", "throng play")
+    end
+  )
 
   it("is refused with the name of the file and of its encoding", function()
     for _, form in ipairs(FORMS) do
