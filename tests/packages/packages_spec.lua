@@ -45,7 +45,7 @@ local function install_everywhere()
   build("touch %s", home .. "/stage/opt/crowds/share/lua/5.1/throng/theirs.lua")
   build("make uninstall PREFIX=/opt/crowds DESTDIR=%s", home .. "/stage")
 
-  local luarocks = "luarocks --lua-version 5.1 --tree %s "
+  local luarocks = 'luarocks --lua-version 5.1 --tree %s CFLAGS="$CFLAGS" ' -- it reads none from the environment
   build(luarocks .. "make", home .. "/made")
   build "make rock"
   build(luarocks .. "install build/rock/throng-scm-1.rockspec", home .. "/cloned")
