@@ -190,13 +190,15 @@ static void link_activities(Archive *archive, Activities *activities)
         const GoalVisit *visit = &activity->visit;
         if (!activity->slot) continue;
         link_holdings(archive, activities, i);
+        /* Format 1 may hold a visit that had yet to notice that its goal had gone. */
+        const bool needs_order = visit->goal && !visit->scripted && name_region(crowd->things, visit->goal);
         archive_require(archive, !activity->group.leader || group_is_whole(activities, activity),
                         "the group of activity %d is broken", i);
         if (!archive_require(archive, !crowd->agents[activity->slot].body || activity->group.leader,
                              "activity %d is a body", i) ||
             !archive_require(
                 archive,
-                (visit->goal ? crowd->agents[activity->slot].order.target || visit->scripted : !visit->stage) &&
+                (visit->goal ? crowd->agents[activity->slot].order.target || !needs_order : !visit->stage) &&
                     (activity->vacating.goal || !activity->vacating.has_turn),
                 "activity %d visits no goal", i))
             return;

@@ -66,6 +66,11 @@ void dispatch_target_gone(Activities *activities, int32_t slot)
     order_stop(activities->orders, slot);
     if (agent_is_on_routine(&crowd->agents[slot])) routine_continue(activities, slot);
     else if (was_walking) crowd_report(crowd, slot, THRONG_EVENT_UNREACHABLE, name_text(place.name));
+    /* A visit needs an order, so it cannot wait for its next turn to end. */
+    Activity *activity = crowd->agents[slot].activity ? activity_of(activities, slot) : NULL;
+    if (!activity || !activity->visit.goal || activity->visit.scripted || crowd->agents[slot].order.target) return;
+    if (name_region(crowd->things, activity->visit.goal)) visit_end(activities, activity);
+    else visit_step(activities, activity);
 }
 
 bool dispatch_result(Activities *activities, int32_t slot)

@@ -193,7 +193,7 @@ void visit_step(Activities *activities, Activity *activity)
     const bool gone = !name_region(crowd->things, visit->goal);
     if (!gone && activity->unreachable && visit->stage == THRONG_USE_CALLED && !seat_is_in_use(activities, activity))
         settle_for_here(crowd, activity);
-    if (gone && !crowd->agents[activity->slot].order.target && visit->stage != THRONG_USE_USING) {
+    if (!crowd->agents[activity->slot].order.target && visit->stage != THRONG_USE_USING) {
         visit_end(activities, activity); /* its order has told of that already */
         return;
     }

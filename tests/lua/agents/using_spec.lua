@@ -68,6 +68,16 @@ describe("agent:use", function()
     assert.equal("unreachable", outcome(world, user(world, 5, 20)))
   end)
 
+  for stage, seconds in pairs { ["walks up"] = 0.5, ["is served"] = 3 } do
+    it("leaves a save that opens when the goal goes while it " .. stage, function()
+      local world = counter { duration = 60 }
+      user(world, 20, 8)
+      world:step(30 * seconds)
+      world:goal("baker", false)
+      assert(world:restore(world:save()))
+    end)
+  end
+
   it("works in a tree, and on an ordinary goal", function()
     local world = counter()
     local done = bt.action(function(agent) agent.data.outcome = "done" end)
