@@ -13,8 +13,12 @@ if not pcall(ffi.typeof, "Peer") then
   ]]
 end
 
+-- They stay loaded. Compiled code knows a library by its address, which another could take once it is collected.
+local libraries = {}
+
 return function(path)
-  local lib = ffi.load(path)
+  libraries[path] = libraries[path] or ffi.load(path)
+  local lib = libraries[path]
   return function(trial, options)
     local quads = ffi.new("float[?]", 8 * #trial.obstacles + 1)
     for q, outline in ipairs(trial.obstacles) do
