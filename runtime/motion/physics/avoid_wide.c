@@ -48,6 +48,8 @@ static const float CROWD_FREE = 1.11F; /* these four give the share of its pace 
 static const float CROWD_LINEAR = 0.182F;
 static const float CROWD_SQUARE = 0.058F;
 static const float CROWD_FOURTH = 0.018F;
+/* Beyond this density only the creep is left, and that falls too, by so much for each unit and to such a share. */
+static const float PACKED = 9, CREEP_LOSS = 0.08F, LEAST_CREEP = 0.6F;
 
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
@@ -209,7 +211,8 @@ WIDE_INLINE void decide(WalkerBlock *self, const Columns *c, int32_t block)
     /* Those fresh from the background overlap, and step apart rather than brake. */
     const Wide stiffness_scale = wide_load(c->stiffness_scale + block);
     const Wide limit = wide_max(self->limit, self->pace * (1 - stiffness_scale));
-    const Wide creep = wide_min(self->pace, self->hurry * CREEP);
+    const Wide packed = wide_clamp(1 - (density - PACKED) * CREEP_LOSS, LEAST_CREEP, 1);
+    const Wide creep = wide_min(self->pace, self->hurry * CREEP * packed);
     const Wide allowed = creep + (self->pace - creep) * crowded;
     self->hindered = wide_below(limit, allowed * HINDERED);
     const Wide onward = wide_max(wide_min(limit, allowed), creep);
