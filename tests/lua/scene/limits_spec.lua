@@ -80,6 +80,23 @@ end)
 describe("a snapshot whose tree has a forged state", function()
   after_each(support.clean)
 
+  --- `save` would refuse a tree that is too large, so its limits are lifted meanwhile.
+  local function save_without_limits(world)
+    local put_state, limits = require("throng.save.saved_trees").put_state, {}
+    for i = 1, debug.getinfo(put_state, "u").nups do
+      local name, value = debug.getupvalue(put_state, i)
+      if name:find "^MOST_" then
+        limits[i] = value
+        debug.setupvalue(put_state, i, math.huge)
+      end
+    end
+    local bytes = world:save()
+    for i, value in pairs(limits) do
+      debug.setupvalue(put_state, i, value)
+    end
+    return bytes
+  end
+
   it("is refused", function()
     local bt = require "throng.tree"
     local world = support.world(support.square { behaviors = { rest = bt.loop { bt.wait(9) } } })
@@ -97,7 +114,7 @@ describe("a snapshot whose tree has a forged state", function()
     } do
       assert(world:restore(good))
       forge(world._assignments[agent.id].script.state)
-      support.contains(select(2, world:restore(world:save())), "a tree makes no sense")
+      support.contains(select(2, world:restore(save_without_limits(world))), "a tree makes no sense")
     end
   end)
 end)
