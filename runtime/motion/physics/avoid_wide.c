@@ -49,7 +49,7 @@ static const float CROWD_LINEAR = 0.182F;
 static const float CROWD_SQUARE = 0.058F;
 static const float CROWD_FOURTH = 0.018F;
 /* Beyond this density only the creep is left, and that falls too, by so much for each unit and to such a share. */
-static const float PACKED = 9, CREEP_LOSS = 0.08F, LEAST_CREEP = 0.6F;
+static const float PACKED = 9.5F, CREEP_LOSS = 0.12F, LEAST_CREEP = 0.6F;
 
 static const float HEADWAY = 0.12F; /* m/s: anything slower is a stall */
 static const float HINDERED = 0.6F; /* of the speed that the density allows: someone in the way is worth passing */
