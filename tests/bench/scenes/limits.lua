@@ -41,7 +41,10 @@ end
 function limits.probe(count) return limits.plaza("probe", count) end
 
 --- The same in the speed trial, whose judge empties the caches between steps. Limits in probes are on this scale.
-function limits.trial_probe() return trials.speed("probe", 10000, { seeds = { 1 }, threads = 1, peer_hz = 10 }) * 1e5 end
+function limits.trial_probe()
+  local seconds = trials.speed("probe", 10000, { seeds = { 1 }, threads = 1, peer_hz = 10 })
+  return seconds * 1e9 / 10000
+end
 
 --- The middle one of so many measures, since a machine's speed wanders.
 function limits.median(rounds, measure)
